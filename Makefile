@@ -1,0 +1,55 @@
+# Every target sets up .venv first, so each works on a fresh clone.
+PYTHON ?= python3
+PORT ?= 8000
+CHAPTER ?=
+
+BIN := .venv/bin
+READY := .venv/.ready
+# nbval runs a notebook's cells in order, so they must stay on one worker.
+PYTEST := $(BIN)/pytest -n 2 --dist loadscope
+
+.PHONY: serve book lab test test-all lint refresh bench lock
+
+serve: book
+	$(BIN)/python -m http.server $(PORT) --bind 127.0.0.1 --directory _build/html
+
+book: $(READY)
+	$(BIN)/jupyter-book build . --all --warningiserror --nitpick --keep-going
+
+lab: $(READY)
+	$(BIN)/jupyter lab --ip 127.0.0.1 book
+
+test: $(READY)
+	$(PYTEST)
+
+test-all: test book
+	$(BIN)/pytest -m full tests
+
+lint: $(READY)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+# All lessons, or one: make refresh CHAPTER=04
+refresh: $(READY)
+	$(BIN)/jupyter nbconvert --to notebook --execute --inplace \
+		--ExecutePreprocessor.record_timing=False \
+		--ExecutePreprocessor.coalesce_streams=True book/$(CHAPTER)*.ipynb
+
+# All benchmarks, or some: make bench ONLY="ranking sql"
+bench: $(READY)
+	$(BIN)/python -m pip install --quiet -r benchmarks/requirements.txt
+	$(BIN)/python -m benchmarks $(ONLY)
+
+# Needs uv. Run it after changing the dependencies in pyproject.toml.
+lock:
+	{ echo '# Every version pinned. Rebuild with: make lock'; echo '-e .'; \
+	  uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
+	    --quiet --no-annotate --no-header; } > requirements.new
+	mv requirements.new requirements.txt
+
+$(READY): requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; (3, 11) <= sys.version_info[:2] <= (3, 13) or sys.exit("Python 3.11 to 3.13 is needed. Try: make PYTHON=python3.13")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet -r requirements.txt
+	touch $@

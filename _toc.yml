@@ -1,0 +1,28 @@
+format: jb-book
+root: book/index
+parts:
+  - caption: The problem
+    chapters:
+      - file: book/01-accuracy
+      - file: book/02-fair-test
+  - caption: The remedies
+    chapters:
+      - file: book/03-random-oversampling
+      - file: book/04-smote
+      - file: book/05-undersampling
+      - file: book/06-enn
+      - file: book/07-smoteenn
+      - file: book/08-class-weight
+      - file: book/09-threshold-tuning
+  - caption: Measuring well
+    chapters:
+      - file: book/10-pipelines
+      - file: book/11-roc
+      - file: book/12-sql-auc
+  - caption: Reference
+    chapters:
+      - file: book/running
+      - file: book/api
+      - file: book/glossary
+      - file: book/data
+      - file: book/bibliography

@@ -1,0 +1,1 @@
+"""Floor 3: strategies, resampling, folds and the fair comparison."""

@@ -1,0 +1,183 @@
+"""`compare`: strategies measured against each other on the same folds."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+from ..inputs.features import as_frame
+from ..inputs.labels import check_same_length, label_array, rare_positive
+from ..measures.goals import Goal, MaxF, check_goal
+from .crossfit import cross_fit
+from .fitting import Learner
+from .folds import make_folds
+from .guards import check_estimator, check_neighbours, check_nesting
+from .sampling import TrainingSet
+from .strategies import as_strategies, seeded
+from .tables import MEASURES, fold_table, paired_differences, summary_table
+
+_HEADLINE = ["roc_auc", "average_precision", "f1_default", "f1_tuned", "threshold"]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Comparison:
+    """What `compare` measured. Every figure comes from held-out rows.
+
+    Attributes
+    ----------
+    summary
+        A row per strategy, with the mean over folds of ``roc_auc``,
+        ``average_precision`` and ``brier``; of ``f1_default``,
+        ``precision_default``, ``recall_default`` and ``goal_default`` at the
+        estimator's own ``predict``; and of ``f1_tuned``, ``precision``, ``recall``
+        and ``goal_value`` at the tuned threshold. ``threshold`` is the folds'
+        median. With a plain model among the strategies, ``difference``, ``low``
+        and ``high`` are `differences`. ``note`` explains any missing cell.
+    folds
+        The same measures, with a row per ``strategy`` and ``fold``.
+    pos_label
+        The class that was treated as positive.
+    goal
+        What the thresholds were tuned for.
+    baseline
+        The name given to the ``"none"`` strategy, or None if it was left out.
+    fold_of_row
+        Each row's test fold.
+    grouping
+        What was done about groups and identical rows, in words.
+    """
+
+    summary: pd.DataFrame
+    folds: pd.DataFrame
+    pos_label: Hashable
+    goal: Goal
+    baseline: str | None
+    fold_of_row: NDArray[np.intp]
+    grouping: str
+
+    def differences(self, measure: str = "goal_value") -> pd.DataFrame:
+        """Subtract the plain model's result from each strategy's, fold by fold.
+
+        Returns the mean ``difference`` and the ``low`` and ``high`` ends of its 95%
+        interval, widened for the overlap of training sets (Nadeau and Bengio).
+        """
+        if measure not in MEASURES or measure == "threshold":
+            choices = [name for name in MEASURES if name != "threshold"]
+            raise ValueError(f"measure must be one of {choices}, got {measure!r}.")
+        if self.baseline is None:
+            raise ValueError(
+                'There is no plain model to compare with; add "none" to strategies.'
+            )
+        return paired_differences(self.folds, measure, self.baseline)
+
+    def __repr__(self) -> str:
+        columns = _HEADLINE + ["goal_value"] * (self.goal != MaxF())
+        notes = self.summary["note"]
+        return "\n".join(
+            [
+                f"Positive class: {self.pos_label!r}. Goal: {self.goal}.",
+                self.grouping,
+                self.summary[columns].to_string(float_format="{:.3f}".format),
+                *(f"{name}: {note}" for name, note in notes[notes != ""].items()),
+            ]
+        )
+
+
+def compare(
+    estimator: Any,
+    X: Any,
+    y: ArrayLike,
+    *,
+    strategies: Iterable[str] | Mapping[str, Any] | None = None,
+    goal: Goal = MaxF(),
+    cv: Any = 5,
+    groups: ArrayLike | None = None,
+    pos_label: Hashable | None = None,
+    n_jobs: int | None = -1,
+    random_state: int = 0,
+) -> Comparison:
+    """Cross-validate strategies for a rare class, each with a tuned threshold.
+
+    All strategies share the same folds. Filling gaps, scaling, encoding and
+    resampling see training rows only, and each fold's threshold is tuned on
+    out-of-fold scores from the other folds. A strategy that cannot be fitted is
+    reported as failed, and the others finish.
+
+    Parameters
+    ----------
+    estimator
+        A scikit-learn classifier; it gets filled, standardised, one-hot rows
+        (up to 500 categories a column). A pipeline gets your own columns and
+        units instead, with gaps filled only if it has no imputer and its model
+        refuses them. A sampler ahead of an estimator that cross-validates or
+        stops early is refused, because that would validate on resampled rows.
+    strategies
+        A list of names from `STRATEGIES` (all by default), or a mapping from your
+        own names to those, to imbalanced-learn samplers, or to pipelines of samplers.
+    goal
+        What each threshold is tuned for; see `choose_threshold`.
+    cv
+        The number of shuffled, stratified folds (3 or more), or a splitter that
+        tests each row once. Identical rows are moved into one fold, unless they
+        are at most twice as common as when each column is shuffled on its own.
+    groups
+        A subject for each row, such as a patient. A group's rows share a fold.
+    pos_label
+        The positive class. By default, the rarer one.
+    n_jobs
+        How many processes to use; -1 is one per core. It does not change the result.
+    random_state
+        The seed of the folds, and of each sampler or estimator that has none.
+
+    Examples
+    --------
+    >>> from sklearn.linear_model import LogisticRegression
+    >>> X, y = lab.load_wine()
+    >>> result = lab.compare(LogisticRegression(), X, y, strategies=["none", "ros"])
+    >>> result.summary[["roc_auc", "f1_default", "f1_tuned"]].round(2)
+              roc_auc  f1_default  f1_tuned
+    strategy
+    none         0.78        0.09      0.30
+    ros          0.77        0.20      0.29
+    """
+    check_estimator(estimator)
+    check_goal(goal)
+    if not isinstance(random_state, Integral):
+        raise ValueError(f"random_state must be an integer, got {random_state!r}.")
+    chosen = as_strategies(strategies, random_state)
+    pos_label, positive = rare_positive(y, pos_label)
+    frame, labels = as_frame(X), label_array(y)
+    check_same_length(X=len(frame), y=len(labels))
+
+    folds = make_folds(frame, positive, cv, groups, random_state)
+    check_neighbours(chosen, positive, folds)
+
+    @cache
+    def largest_training_set() -> TrainingSet:
+        rows = folds.of_row != np.bincount(folds.of_row).argmin()
+        return TrainingSet(frame[rows], labels[rows])
+
+    check_nesting(estimator, chosen, largest_training_set)
+
+    learner = Learner.of(
+        seeded(estimator, random_state),
+        pos_label,
+        takes_frame=isinstance(X, pd.DataFrame),
+    )
+    results = cross_fit(learner, chosen, frame, labels, folds, n_jobs)
+    table = fold_table(results, positive, folds, goal, learner.gives_probabilities)
+    baseline = next((name for name, s in chosen.items() if s.is_plain), None)
+    return Comparison(
+        summary_table(table, baseline),
+        table,
+        pos_label,
+        goal,
+        baseline,
+        folds.of_row,
+        folds.grouping,
+    )

@@ -1,0 +1,111 @@
+"""Fit the caller's estimator under one strategy, and score new rows with it."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.base import clone
+from sklearn.impute import KNNImputer, SimpleImputer
+from sklearn.pipeline import Pipeline
+from sklearn.utils import get_tags
+from sklearn.utils.class_weight import compute_sample_weight
+from sklearn.utils.validation import has_fit_parameter
+
+from ..inputs.labels import Mask
+from .sampling import TrainingSet
+from .strategies import Strategy, parts
+
+
+def _handles_gaps(estimator: Any) -> bool:
+    """Say whether a pipeline has an imputer, or a classifier that accepts NaN."""
+    return any(
+        isinstance(part, SimpleImputer | KNNImputer)
+        or hasattr(part, "imputation_order")  # the experimental IterativeImputer
+        or (
+            hasattr(part, "predict")
+            and not isinstance(part, Pipeline)
+            and get_tags(part).input_tags.allow_nan
+        )
+        for part in parts(estimator)
+    )
+
+
+def _weighted(model: Any, y: NDArray[Any]) -> dict[str, Any]:
+    """Balance the classes' weights; return any arguments that `fit` then needs."""
+    last, prefix = model, ""
+    while isinstance(last, Pipeline):
+        name, last = last.steps[-1]
+        prefix += f"{name}__"
+    if "class_weight" in last.get_params(deep=False):
+        last.set_params(class_weight="balanced")
+    elif has_fit_parameter(last, "sample_weight"):
+        return {f"{prefix}sample_weight": compute_sample_weight("balanced", y)}
+    elif names := [n for n in last.get_params() if n.endswith("__class_weight")]:
+        last.set_params(**dict.fromkeys(names, "balanced"))
+    else:
+        raise ValueError(
+            f"{type(last).__name__} accepts neither class_weight nor sample_weight."
+        )
+    return {}
+
+
+@dataclass(frozen=True, eq=False)
+class Learner:
+    """The caller's estimator, and the form in which it takes its rows.
+
+    A bare classifier gets filled, scaled, one-hot rows. One that has a pipeline
+    prepares rows itself, so it gets the caller's columns and units.
+    """
+
+    estimator: Any
+    pos_label: Hashable
+    has_pipeline: bool
+    handles_gaps: bool
+    takes_frame: bool
+
+    @classmethod
+    def of(cls, estimator: Any, pos_label: Hashable, *, takes_frame: bool) -> "Learner":
+        has_pipeline = any(isinstance(part, Pipeline) for part in parts(estimator))
+        handles_gaps = has_pipeline and _handles_gaps(estimator)
+        return cls(estimator, pos_label, has_pipeline, handles_gaps, takes_frame)
+
+    @property
+    def gives_probabilities(self) -> bool:
+        return hasattr(self.estimator, "predict_proba")
+
+    def prepare(self, training: TrainingSet, rows: pd.DataFrame) -> Any:
+        """Put raw rows in the estimator's form, using only what training taught."""
+        encoding = training.encoding
+        if not self.has_pipeline:
+            return encoding.one_hot(encoding.coded(rows))
+        if not self.handles_gaps and rows[encoding.numeric].isna().any(axis=None):
+            rows = rows.copy()
+            rows[encoding.numeric] = encoding.filled_numbers(rows)
+        return rows if self.takes_frame else rows.to_numpy()
+
+    def fit(self, training: TrainingSet, strategy: Strategy) -> Any:
+        """Resample or weight the training set, and fit a copy of the estimator."""
+        rows = training.after(strategy.stages)
+        if self.has_pipeline:
+            X = self.prepare(training, training.in_callers_units(rows))
+        else:
+            X = training.encoding.one_hot(rows.coded).copy()  # a model may edit it
+        model = clone(self.estimator)
+        options = _weighted(model, rows.y) if strategy.weighted else {}
+        return model.fit(X, rows.y, **options)
+
+    def scores(self, model: Any, X: Any) -> NDArray[np.float64]:
+        """Return scores that rise with the positive class, whichever that is."""
+        column = list(model.classes_).index(self.pos_label)
+        if self.gives_probabilities:
+            return np.asarray(model.predict_proba(X)[:, column], dtype=np.float64)
+        return np.asarray(
+            model.decision_function(X) * (1 if column else -1), dtype=np.float64
+        )
+
+    def flags(self, model: Any, X: Any) -> Mask:
+        """Return the estimator's own decisions."""
+        return np.asarray(model.predict(X) == self.pos_label)

@@ -1,0 +1,132 @@
+"""Refuse, before any fit, a comparison that would fail or mislead."""
+
+import math
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+import numpy as np
+from sklearn.base import is_classifier
+from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.pipeline import Pipeline
+
+from ..inputs.labels import Mask
+from .folds import Folds
+from .sampling import TrainingSet, rows_needed
+from .strategies import Strategy, parts
+
+# Documented under HistGradientBoostingClassifier's early_stopping="auto".
+_AUTO_STOPPING_ROWS = 10_000
+
+
+def check_estimator(estimator: Any) -> None:
+    """Refuse anything that cannot rank rows."""
+    if isinstance(estimator, type) or not (
+        hasattr(estimator, "__sklearn_tags__") and is_classifier(estimator)
+    ):
+        raise ValueError(
+            "estimator must be a scikit-learn classifier, such as "
+            f"LogisticRegression(), got {estimator!r}."
+        )
+    if not (
+        hasattr(estimator, "predict_proba") or hasattr(estimator, "decision_function")
+    ):
+        raise ValueError(
+            f"{type(estimator).__name__} has neither predict_proba nor "
+            "decision_function, so it gives no scores to set a threshold on."
+        )
+
+
+def _fewest_in_training(rare: int, folds: int) -> int:
+    """Rare rows left once the two fullest of evenly dealt folds are held out."""
+    return rare - 2 * (rare // folds) - min(2, rare % folds)
+
+
+def check_neighbours(
+    strategies: Mapping[str, Strategy], positive: Mask, folds: Folds
+) -> None:
+    """Refuse if some training set has too few rare rows for a sampler's neighbours."""
+    rare, kind = (
+        (positive, "positives") if positive.mean() <= 0.5 else (~positive, "negatives")
+    )
+    total = int(rare.sum())
+    have = int(np.sort(np.bincount(folds.of_row[rare]))[:-2].sum())
+    for name, strategy in strategies.items():
+        needed = rows_needed(strategy.stages[0]) if strategy.stages else 1
+        if have >= needed:
+            continue
+        enough = max(total + 1, needed)
+        while _fewest_in_training(enough, folds.count) < needed:
+            enough += 1
+        ways = [f"at least {enough} {kind}, spread evenly over the folds"]
+        if (
+            total >= needed + 2
+            and (more := math.ceil(2 * total / (total - needed))) <= total
+        ):
+            while _fewest_in_training(total, more) < needed:
+                more += 1
+            ways += [f"cv={more}"] * (more > folds.count)
+        ways += [f"a sampler with k_neighbors={have - 1}"] * (have > 1)
+        raise ValueError(
+            f"Too few {kind} for {name!r}: it needs {needed} in every training set to "
+            f"find {needed - 1} neighbours. With {total} {kind} and {folds.count} "
+            f"folds, one held out to test and one to tune, only {have} remain. Use "
+            f"{'; or '.join(ways)}; or leave that strategy out."
+        )
+
+
+def _check_behind_sampler(model: Any, is_large: Callable[[], bool]) -> None:
+    for part in parts(model):
+        name, settings = type(part).__name__, part.get_params(deep=False)
+        if "cv" in settings or settings.get("probability") is True:
+            raise ValueError(
+                f"{name} cross-validates inside, so behind a sampler it would validate "
+                "on resampled rows. Put the sampler inside it, as in "
+                "GridSearchCV(imblearn.pipeline.make_pipeline(SMOTE(), model), grid), "
+                'and compare that with strategies=["none"].'
+            )
+        # Gradient boosting has no switch: setting the patience turns it on.
+        stopping = settings.get(
+            "early_stopping",
+            settings.get("n_iter_no_change") and "subsample" in settings,
+        )
+        if isinstance(part, HistGradientBoostingClassifier) and stopping == "auto":
+            stopping = is_large()
+        if stopping:
+            off = (
+                "early_stopping=False"
+                if "early_stopping" in settings
+                else "n_iter_no_change=None"
+            )
+            raise ValueError(
+                f"{name} would use early stopping, and behind a sampler it would "
+                f"validate on resampled rows. Set {off}."
+            )
+
+
+def check_nesting(
+    estimator: Any,
+    strategies: Mapping[str, Strategy],
+    largest_training_set: Callable[[], TrainingSet],
+) -> None:
+    """Refuse a sampler ahead of a model that holds out rows of its own."""
+
+    def rows_after(stages: tuple[Any, ...]) -> int:
+        try:
+            return len(largest_training_set().after(stages).y)
+        except (ValueError, RuntimeError):
+            return 0  # the comparison will report this strategy as failed
+
+    def is_large(extra: tuple[Any, ...] = ()) -> bool:
+        stages = (strategy.stages + extra for strategy in strategies.values())
+        return any(rows_after(s) > _AUTO_STOPPING_ROWS for s in stages if s)
+
+    if any(strategy.stages for strategy in strategies.values()):
+        _check_behind_sampler(estimator, is_large)
+    for pipeline in (p for p in parts(estimator) if isinstance(p, Pipeline)):
+        samplers: tuple[Any, ...] = ()
+        for _, step in pipeline.steps:
+            if hasattr(step, "fit_resample"):
+                samplers += (step,)
+            elif samplers and hasattr(step, "get_params"):
+                _check_behind_sampler(step, partial(is_large, samplers))

@@ -1,0 +1,167 @@
+"""Run samplers on a training set, remembering where each row came from."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from imblearn.over_sampling import SMOTE, SMOTEN, SMOTENC, RandomOverSampler
+from imblearn.under_sampling import EditedNearestNeighbours, RandomUnderSampler
+from numpy.typing import NDArray
+from sklearn.base import clone
+from sklearn.neighbors import NearestNeighbors
+
+from .encoding import Encoding, Matrix
+
+SYNTHETIC = -1
+
+# Above this many columns a k-d tree is slower than comparing every pair of rows.
+_TREE_DIMENSIONS = 8
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Coded rows, their labels, and each one's source position or `SYNTHETIC`."""
+
+    coded: Matrix
+    y: NDArray[Any]
+    origin: NDArray[np.intp]
+
+
+def rows_needed(sampler: Any) -> int:
+    """Return how many rows of the rare class a sampler needs to find neighbours."""
+    if not sampler.__module__.startswith("imblearn.over_sampling") and not isinstance(
+        sampler, SMOTE
+    ):
+        return 1
+    settings = sampler.get_params(deep=False)
+    neighbours = settings.get("k_neighbors", settings.get("n_neighbors", 0))
+    return int(getattr(neighbours, "n_neighbors", None) or neighbours + 1)
+
+
+def _identity(stage: Any) -> Any:
+    """Return a key that two samplers share only if they do the same thing."""
+    settings = stage.get_params(deep=False)
+    if all(isinstance(value, str | int | float | None) for value in settings.values()):
+        return type(stage), repr(settings)
+    return stage
+
+
+class TrainingSet:
+    """Training rows, with everything that the strategies can share."""
+
+    def __init__(self, frame: pd.DataFrame, y: NDArray[Any]) -> None:
+        self.frame = frame
+        self.y = y
+        self.encoding = Encoding(frame)
+        self._results: dict[tuple[Any, ...], Rows] = {}
+
+    @cached_property
+    def _untouched(self) -> Rows:
+        return Rows(self.encoding.coded(self.frame), self.y, np.arange(len(self.y)))
+
+    def after(self, stages: tuple[Any, ...]) -> Rows:
+        """Return the rows that `stages` leave. SMOTEENN reuses SMOTE's work."""
+        if not stages:
+            return self._untouched
+        key = tuple(map(_identity, stages))
+        if key not in self._results:
+            self._results[key] = self._run(stages[-1], self.after(stages[:-1]))
+        return self._results[key]
+
+    def in_callers_units(self, rows: Rows) -> pd.DataFrame:
+        """Return real rows exactly as they were given, and synthetic ones decoded."""
+        synthetic = rows.origin == SYNTHETIC
+        real = self.frame.take(rows.origin[~synthetic])
+        if not synthetic.any():
+            return real.reset_index(drop=True)
+        real = real.astype(dict.fromkeys(self.encoding.numeric, np.float64))
+        both = pd.concat([real, self.encoding.decoded(rows.coded[synthetic])])
+        both.index = pd.Index(np.argsort(synthetic, kind="stable"))
+        return both.sort_index().reset_index(drop=True)
+
+    def _run(self, stage: Any, rows: Rows) -> Rows:
+        classes, sizes = np.unique(rows.y, return_counts=True)
+        name = type(stage).__name__
+        if sizes.min() < (needed := rows_needed(stage)):
+            raise ValueError(
+                f"{name} needs at least {needed} rows of class "
+                f"{classes[sizes.argmin()].item()!r} to find {needed - 1} neighbours, "
+                f"but there are {sizes.min()}. Ask for fewer neighbours, or use 'ros'."
+            )
+        sampler, reads_codes = self._adapted(stage)
+        given = rows.coded if reads_codes else self.encoding.one_hot(rows.coded)
+        made, y = sampler.fit_resample(given, rows.y)
+        if len(erased := np.setdiff1d(classes, y)):
+            raise ValueError(
+                f"{name} erased every row of class "
+                f"{' and '.join(map(repr, erased.tolist()))}: the classes overlap too "
+                "much for it. Clean one class only, or use another strategy."
+            )
+        source = _sources(sampler, given, made)
+        origin = np.where(source == SYNTHETIC, SYNTHETIC, rows.origin[source])
+        return Rows(
+            made if reads_codes else self.encoding.from_one_hot(made), y, origin
+        )
+
+    def _adapted(self, stage: Any) -> tuple[Any, bool]:
+        """Return the sampler to run, and whether it takes codes instead of one-hot."""
+        encoding = self.encoding
+        if type(stage) in (SMOTE, SMOTENC, SMOTEN):
+            return self._smote_for_these_columns(stage), True
+        sampler = clone(stage)
+        if type(stage) is EditedNearestNeighbours and isinstance(
+            stage.n_neighbors, int
+        ):
+            width = len(encoding.numeric) + sum(map(len, encoding.categories.values()))
+            algorithm = "brute" if width > _TREE_DIMENSIONS else "kd_tree"
+            search = NearestNeighbors(
+                n_neighbors=stage.n_neighbors + 1, algorithm=algorithm
+            )
+            sampler.set_params(n_neighbors=search)
+        only_picks = isinstance(stage, RandomUnderSampler | RandomOverSampler)
+        return sampler, only_picks and not getattr(stage, "shrinkage", None)
+
+    def _smote_for_these_columns(self, stage: Any) -> Any:
+        encoding = self.encoding
+        encoding.check_categories()
+        if numbers := [
+            c for c in self._declared_categories(stage) if c in encoding.numeric
+        ]:
+            raise ValueError(
+                f"{type(stage).__name__} treats {numbers} as categories, but they hold "
+                'numbers. Convert them with .astype("category") in a data frame.'
+            )
+        settings = {
+            name: getattr(stage, name)
+            for name in ("sampling_strategy", "k_neighbors", "random_state")
+        }
+        if not encoding.categories:
+            return clone(SMOTE(**settings))
+        if not encoding.numeric:
+            return clone(SMOTEN(**settings))
+        return clone(SMOTENC(encoding.code_positions, **settings))
+
+    def _declared_categories(self, stage: Any) -> list[Any]:
+        columns = self.frame.columns
+        if isinstance(stage, SMOTEN):
+            return list(columns)
+        declared = getattr(stage, "categorical_features", "auto")
+        if isinstance(declared, str):
+            return []
+        declared = np.asarray(declared)
+        return list(columns[declared] if declared.dtype.kind in "biu" else declared)
+
+
+def _sources(sampler: Any, given: Matrix, made: Matrix) -> NDArray[np.intp]:
+    """Find, for each row that a sampler returned, the given row that it is."""
+    if hasattr(sampler, "sample_indices_"):
+        picked = sampler.sample_indices_
+        # Oversampling with shrinkage reports a source for rows that it has jittered.
+        return np.where((given[picked] == made).all(axis=1), picked, SYNTHETIC)
+    if np.array_equal(made[: len(given)], given):
+        places = np.arange(len(made))
+        return np.where(places < len(given), places, SYNTHETIC)
+    places_of = {row.tobytes(): place for place, row in enumerate(given)}
+    return np.array([places_of.get(row.tobytes(), SYNTHETIC) for row in made])

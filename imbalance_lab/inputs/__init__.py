@@ -1,0 +1,1 @@
+"""Floor 1: labels, scores, feature tables and the data sets."""

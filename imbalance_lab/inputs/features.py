@@ -1,0 +1,50 @@
+"""Check a table of features and tell its numbers from its categories."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+
+def as_frame(X: Any) -> pd.DataFrame:
+    """Return the features as a data frame whose index is the row's position."""
+    if sparse.issparse(X):
+        raise ValueError("X is sparse; pass a data frame or a dense array.")
+    if np.ndim(X) != 2 or 0 in np.shape(X):
+        raise ValueError(
+            f"X must be a table that is not empty, but has shape {np.shape(X)}."
+        )
+    frame = pd.DataFrame(X).infer_objects().reset_index(drop=True)
+    if frame.columns.has_duplicates:
+        repeated = frame.columns[frame.columns.duplicated()].tolist()
+        raise ValueError(f"X repeats the column names {repeated}. Rename them.")
+    for name, column in frame.items():
+        if column.dtype.kind in "mM":
+            raise ValueError(
+                f"Column {name!r} holds dates or durations. Turn it into a number, "
+                "such as days since the start, or drop it."
+            )
+        if column.dtype == object and _holds_only_numbers(column):
+            frame[name] = column = pd.to_numeric(column)
+        if column.dtype.kind == "f" and np.isinf(column).any():
+            raise ValueError(
+                f"Column {name!r} holds infinite values. Replace them with NaN "
+                "or a finite number."
+            )
+    return frame
+
+
+def _holds_only_numbers(column: pd.Series) -> bool:
+    kinds = {"integer", "floating", "mixed-integer-float", "decimal"}
+    return pd.api.types.infer_dtype(column, skipna=True) in kinds
+
+
+def numeric_columns(frame: pd.DataFrame) -> list[Any]:
+    """Name the columns that can be averaged; text, booleans and categories cannot."""
+    return [name for name, dtype in frame.dtypes.items() if dtype.kind in "iuf"]
+
+
+def like_features(frame: pd.DataFrame, X: Any) -> Any:
+    """Return `frame` in the container that the caller used for `X`."""
+    return frame if isinstance(X, pd.DataFrame) else frame.to_numpy()

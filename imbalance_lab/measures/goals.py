@@ -1,0 +1,147 @@
+"""What a threshold can be chosen for."""
+
+import math
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any, ClassVar
+
+import numpy as np
+
+from .confusion import Confusion
+
+
+class UnreachableGoal(ValueError):
+    """No threshold meets the goal's floor on these rows."""
+
+
+class Goal(ABC):
+    """A quantity to make as good as possible, among the thresholds allowed."""
+
+    higher_is_better: ClassVar[bool] = True
+
+    @property
+    @abstractmethod
+    def quantity(self) -> str:
+        """The name of what `value` measures."""
+
+    @abstractmethod
+    def value(self, counts: Confusion) -> Any:
+        """Measure the quantity at each threshold."""
+
+    def allows(self, counts: Confusion) -> Any:
+        """Mark the thresholds that keep the goal's floor or budget."""
+        return True
+
+
+def check_goal(goal: object) -> None:
+    """Refuse anything but a goal, such as the name of a metric."""
+    if not isinstance(goal, Goal):
+        raise ValueError(
+            "goal must be MaxF(), MinCost(...), RecallAtLeast(...), "
+            f"PrecisionAtLeast(...) or FlagAtMost(...), got {goal!r}."
+        )
+
+
+def _check_positive(name: str, value: object, most: float = math.inf) -> None:
+    if not (isinstance(value, Real) and 0 < float(value) <= most and value != math.inf):
+        limit = "finite" if most == math.inf else f"at most {most}"
+        raise ValueError(f"{name} must be a number above 0 and {limit}, got {value!r}.")
+
+
+@dataclass(frozen=True)
+class MaxF(Goal):
+    """Goal: the highest F-score. A `beta` above 1 favours recall over precision."""
+
+    beta: float = 1
+
+    def __post_init__(self) -> None:
+        _check_positive("beta", self.beta)
+
+    @property
+    def quantity(self) -> str:
+        return f"F{self.beta:g}"
+
+    def value(self, counts: Confusion) -> Any:
+        return counts.f_score(self.beta)
+
+
+@dataclass(frozen=True)
+class MinCost(Goal):
+    """Goal: the lowest cost per row, given the price of each kind of mistake."""
+
+    false_positive: float
+    false_negative: float
+    higher_is_better = False
+    quantity = "cost per row"
+
+    def __post_init__(self) -> None:
+        _check_positive("false_positive", self.false_positive)
+        _check_positive("false_negative", self.false_negative)
+
+    def value(self, counts: Confusion) -> Any:
+        cost = self.false_positive * counts.fp + self.false_negative * counts.fn
+        return cost / counts.rows
+
+
+@dataclass(frozen=True)
+class RecallAtLeast(Goal):
+    """Goal: the highest precision with a recall of `r` or more.
+
+    The floor is met on the tuning rows. On new rows it holds about half the time.
+    """
+
+    r: float
+    quantity = "precision"
+
+    def __post_init__(self) -> None:
+        _check_positive("The recall floor", self.r, 1)
+
+    def value(self, counts: Confusion) -> Any:
+        return counts.precision
+
+    def allows(self, counts: Confusion) -> Any:
+        return counts.recall >= self.r
+
+
+@dataclass(frozen=True)
+class PrecisionAtLeast(Goal):
+    """Goal: the highest recall with a precision of `p` or more.
+
+    The floor is met on the tuning rows. On new rows it holds about half the time.
+    """
+
+    p: float
+    quantity = "recall"
+
+    def __post_init__(self) -> None:
+        _check_positive("The precision floor", self.p, 1)
+
+    def value(self, counts: Confusion) -> Any:
+        return counts.recall
+
+    def allows(self, counts: Confusion) -> Any:
+        allowed = counts.precision >= self.p
+        if not allowed.any():
+            raise UnreachableGoal(
+                f"No threshold reaches a precision of {self.p:g}; the best is "
+                f"{np.nanmax(counts.precision):.3f}. Lower the floor."
+            )
+        return allowed
+
+
+@dataclass(frozen=True)
+class FlagAtMost(Goal):
+    """Goal: the highest recall while flagging at most `share` of the rows."""
+
+    share: float
+    quantity = "recall"
+
+    def __post_init__(self) -> None:
+        _check_positive("share", self.share, 1)
+
+    def value(self, counts: Confusion) -> Any:
+        return counts.recall
+
+    def allows(self, counts: Confusion) -> Any:
+        return (counts.tp + counts.fp) / counts.rows <= self.share
