@@ -34,4 +34,4 @@ sphinx:
     napoleon_attr_annotations: false
     default_role: literal
     toc_object_entries_show_parents: hide
-    nitpick_ignore: [["py:class", "pandas.DataFrame"]]
+    nitpick_ignore_regex: [["py:class", "pandas[.]DataFrame"]]
