@@ -150,8 +150,8 @@ class TrainingSet:
         declared = getattr(stage, "categorical_features", "auto")
         if isinstance(declared, str):
             return []
-        declared = np.asarray(declared)
-        return list(columns[declared] if declared.dtype.kind in "biu" else declared)
+        by_position = np.asarray(declared).dtype.kind in "biu"
+        return list(columns[np.asarray(declared)] if by_position else declared)
 
 
 def _sources(sampler: Any, given: Matrix, made: Matrix) -> NDArray[np.intp]:

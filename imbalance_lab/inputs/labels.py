@@ -125,7 +125,12 @@ def flagged_rows(
     positive = choose_positive(classes, pos_label, "y_true")
     codes, predicted = label_codes(as_vector(y_pred, "y_pred"), "y_pred")
     check_same_length(y_true=len(masks[0]), y_pred=len(codes))
-    if all(isinstance(label, bool) for label in predicted) and set(classes) != {0, 1}:
+    if isinstance(predicted[0], bool) and not isinstance(positive, bool):
+        if positive == 0:
+            raise ValueError(
+                "With pos_label=0, True in y_pred could mean 1 or flagged. Pass "
+                "labels, as in np.where(score >= threshold, 0, 1)."
+            )
         flags = predicted  # the result of `score >= threshold`
     elif strangers := [label for label in predicted if label not in classes]:
         raise ValueError(

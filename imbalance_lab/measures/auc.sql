@@ -1,13 +1,9 @@
 -- Count the pairs in which the positive outscores the negative; a tie is half.
-WITH by_score AS (
-    SELECT
-        t.{score} AS score,
-        COUNT(*) FILTER (WHERE t.{label} = ?) AS positives,
-        COUNT(*) AS total
-    FROM {table} AS t
-    GROUP BY t.{score}
-),
-ranked AS (
+-- Subqueries, not WITH, whose names could hide the caller's table.
+SELECT
+    SUM(positives * (negatives_up_to_here - negatives / 2))
+    / (SUM(positives) * SUM(negatives))
+FROM (
     SELECT
         -- Cast before multiplying: products of counts can overflow an integer.
         CAST(positives AS DOUBLE) AS positives,
@@ -15,9 +11,12 @@ ranked AS (
         SUM(total - positives) OVER (
             ORDER BY score ROWS UNBOUNDED PRECEDING
         ) AS negatives_up_to_here
-    FROM by_score
-)
-SELECT
-    SUM(positives * (negatives_up_to_here - negatives / 2))
-    / (SUM(positives) * SUM(negatives))
-FROM ranked
+    FROM (
+        SELECT
+            t.{score} AS score,
+            COUNT(*) FILTER (WHERE t.{label} = ?) AS positives,
+            COUNT(*) AS total
+        FROM {table} AS t
+        GROUP BY t.{score}
+    ) AS by_score
+) AS ranked

@@ -61,8 +61,8 @@ def scorecard(
     Parameters
     ----------
     predictions
-        A name for each model, and its predicted labels. Where the labels are
-        text, booleans (True for flagged) also do.
+        A name for each model, and its predicted labels. Booleans, such as
+        ``score >= threshold``, also do.
 
     Returns
     -------

@@ -1,0 +1,35 @@
+"""Inputs that several test modules share."""
+
+import numpy as np
+from hypothesis import strategies as st
+
+# Fawcett (2006), figure 3.
+FAWCETT = (
+    [1, 1, 0, 1, 1, 1, 0, 0, 1, 0, 1, 0, 1, 0, 0, 0, 1, 0, 1, 0],
+    [0.9, 0.8, 0.7, 0.6, 0.55, 0.54, 0.53, 0.52, 0.51, 0.505,
+     0.4, 0.39, 0.38, 0.37, 0.36, 0.35, 0.34, 0.33, 0.30, 0.1],
+)  # fmt: skip
+
+# Hanley and McNeil (1982): normal, then abnormal, patients by rating from 1 to 5.
+HANLEY = (
+    np.repeat([0, 1], [58, 51]),
+    np.repeat([1, 2, 3, 4, 5] * 2, [33, 6, 6, 11, 2, 3, 2, 2, 11, 33]),
+)
+
+
+@st.composite
+def scored_rows(draw):
+    """Labels of both classes, and scores that are often tied."""
+    labels = draw(
+        st.permutations([0, 1, *draw(st.lists(st.integers(0, 1), max_size=40))])
+    )
+    values = draw(st.sampled_from([st.integers(-2, 3), st.floats(-1e6, 1e6)]))
+    scores = draw(st.lists(values, min_size=len(labels), max_size=len(labels)))
+    return np.array(labels), np.array(scores, dtype=float)
+
+
+def rare_rows(rows=200, positives=30, columns=3, shift=1.0, seed=0):
+    """Normal features, shifted for the positives."""
+    rng = np.random.default_rng(seed)
+    y = (rng.permutation(rows) < positives).astype(int)
+    return rng.normal(size=(rows, columns)) + shift * y[:, None], y

@@ -1,0 +1,39 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from sklearn.metrics import average_precision_score, roc_auc_score
+
+import imbalance_lab as lab
+from tests.examples import FAWCETT, HANLEY, scored_rows
+
+
+def test_published_values():
+    assert lab.roc_auc(*HANLEY) == 2642 / 2958
+    assert lab.roc_auc(*FAWCETT) == 0.68
+    assert lab.average_precision(*FAWCETT) == pytest.approx(0.735748, abs=5e-7)
+
+
+@given(scored_rows())
+def test_equal_to_scikit_learn(rows):
+    assert abs(lab.roc_auc(*rows) - roc_auc_score(*rows)) < 1e-12
+    assert abs(lab.average_precision(*rows) - average_precision_score(*rows)) < 1e-12
+
+
+@given(scored_rows())
+def test_auc_is_the_share_of_pairs_won(rows):
+    y, score = rows
+    signs = np.sign(score[y == 1][:, None] - score[y == 0])
+    assert lab.roc_auc(y, score) == pytest.approx((signs.mean() + 1) / 2)
+
+
+@pytest.mark.parametrize("share", [0.001, 0.5, 0.99])
+@pytest.mark.parametrize("decimals", [1, 12])
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_large_input(share, decimals, dtype):
+    rng = np.random.default_rng(0)
+    y = rng.random(150_000) < share
+    score = (rng.normal(size=len(y)) + y).round(decimals).astype(dtype)
+    assert abs(lab.roc_auc(y, score) - roc_auc_score(y, score)) < 1e-12
+    assert (
+        abs(lab.average_precision(y, score) - average_precision_score(y, score)) < 1e-12
+    )
