@@ -120,13 +120,15 @@ def plot_resampled(
     rows, made = _plane(X), _plane(resampled.X)[resampled.synthetic]
     times = np.bincount(resampled.origin[~resampled.synthetic], minlength=len(rows))
     size = dot_style(len(rows))["s"]
+    if len(made) and len(rows) > COUNTABLE:
+        ax.collections[-2].set_alpha(0.3)  # the negatives, so that new rows stand out
     _scatter(
         ax,
         made,
         color=COLORS["synthetic"],
         marker="D",
         label="synthetic",
-        s=max(size * 0.45, 16),
+        s=max(size * 0.45, 22),
         linewidth=0.2,
         zorder=3,
     )

@@ -44,8 +44,8 @@ def check_two_classes(classes: Sequence[Hashable], name: str) -> None:
     """Refuse a list of distinct labels that is not exactly two long."""
     if len(classes) == 1:
         raise ValueError(
-            f"{name} has only one class ({classes[0]!r}); both classes are needed. "
-            "If this is a test set, make the split stratified."
+            f"{name} has only one class ({classes[0]!r}), so the result is "
+            "undefined. Include rows of both classes."
         )
     if len(classes) > 2:
         shown = ", ".join(map(repr, classes[:3])) + (", ..." * (len(classes) > 3))

@@ -59,7 +59,9 @@ def test_every_decimal_and_percentage_in_the_prose_is_in_the_code(cells):
     # The questions make up numbers of their own.
     prose = re.sub(r"## Check your understanding.*?(?=\n## )", "", prose, flags=re.S)
     number = r"\d+(?:[.,]\d+)+%?|\d+%"
-    quoted = set(re.findall(number, re.sub(r"`.*?`|95%.{0,2} interval", "", prose)))
+    quoted = set(
+        re.findall(number, re.sub(r"`.*?`|95%( confidence)? interval", "", prose))
+    )
     source = "\n".join(cell.source for cell in code(cells))
     assert quoted - set(re.findall(number, source)) <= {"0.5"}  # the default cut
 
