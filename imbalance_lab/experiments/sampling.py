@@ -10,14 +10,11 @@ from imblearn.over_sampling import SMOTE, SMOTEN, SMOTENC, RandomOverSampler
 from imblearn.under_sampling import EditedNearestNeighbours, RandomUnderSampler
 from numpy.typing import NDArray
 from sklearn.base import clone
-from sklearn.neighbors import NearestNeighbors
 
 from .encoding import Encoding, Matrix
+from .neighbours import neighbour_search
 
 SYNTHETIC = -1
-
-# Above this many columns a k-d tree is slower than comparing every pair of rows.
-_TREE_DIMENSIONS = 8
 
 
 @dataclass(frozen=True)
@@ -115,11 +112,7 @@ class TrainingSet:
             stage.n_neighbors, int
         ):
             width = len(encoding.numeric) + sum(map(len, encoding.categories.values()))
-            algorithm = "brute" if width > _TREE_DIMENSIONS else "kd_tree"
-            search = NearestNeighbors(
-                n_neighbors=stage.n_neighbors + 1, algorithm=algorithm
-            )
-            sampler.set_params(n_neighbors=search)
+            sampler.set_params(n_neighbors=neighbour_search(stage.n_neighbors, width))
         only_picks = isinstance(stage, RandomUnderSampler | RandomOverSampler)
         return sampler, only_picks and not getattr(stage, "shrinkage", None)
 

@@ -100,7 +100,8 @@ def dot_style(count: int) -> dict[str, Any]:
 
 def legend_below(ax: Axes) -> None:
     """Keep one legend under the figure, shared by its panels and clear of the data."""
-    figure, entries = ax.figure, {}
+    figure = ax.figure
+    entries: dict[str, Any] = {}
     for panel in figure.axes:
         handles, labels = panel.get_legend_handles_labels()
         entries.update(zip(labels, handles, strict=True))
@@ -111,8 +112,8 @@ def legend_below(ax: Axes) -> None:
         if old is not None:
             old.remove()
     figure.legend(
-        entries.values(),
-        entries.keys(),
+        list(entries.values()),
+        list(entries),
         loc="outside lower center",
         ncols=4,
         columnspacing=1.2,

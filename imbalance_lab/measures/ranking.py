@@ -1,6 +1,7 @@
 """Sort the scores once, place the positives among them, and read off the areas."""
 
 from collections.abc import Hashable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +12,21 @@ from ..inputs.labels import Mask
 from ..inputs.scores import labelled_scores
 
 Counts = NDArray[np.int64]
+
+_WORTH_A_THREAD = 250_000  # rows
+
+
+def _sorted(scores: NDArray[Any]) -> NDArray[Any]:
+    """Return a sorted copy. A large one is sorted in two halves at once."""
+    if len(scores) < _WORTH_A_THREAD:
+        return np.sort(scores)
+    middle = len(scores) // 2
+    ordered = np.partition(scores, middle)
+    with ThreadPoolExecutor(1) as helper:
+        lower = helper.submit(ordered[:middle].sort)
+        ordered[middle:].sort()
+        lower.result()
+    return ordered
 
 
 def run_starts(ordered: NDArray[Any]) -> Mask:
@@ -37,8 +53,7 @@ class Ranking:
     @classmethod
     def of(cls, positive: Mask, scores: NDArray[Any]) -> "Ranking":
         """Rank checked input."""
-        levels = scores.compress(positive)
-        levels.sort()
+        levels = _sorted(scores.compress(positive))
         n_positive = len(levels)
         starts = run_starts(levels)
         if starts.all():
@@ -46,7 +61,7 @@ class Ranking:
         else:
             positives_at = np.diff(np.flatnonzero(starts), append=n_positive)
             levels = levels.compress(starts)
-        ordered = np.sort(scores)
+        ordered = _sorted(scores)
         return cls(
             ordered, levels, positives_at, ordered.searchsorted(levels), n_positive
         )

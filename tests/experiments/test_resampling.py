@@ -47,7 +47,7 @@ def mixed_table():
 
 
 @pytest.mark.parametrize("name", LIBRARY)
-@pytest.mark.parametrize("columns", [3, 12])
+@pytest.mark.parametrize("columns", [3, 16])
 def test_equal_to_the_library_on_scaled_columns(name, columns):
     X, y = rare_rows(columns=columns, shift=0.5)
     X *= 10.0 ** np.arange(columns)
@@ -94,6 +94,11 @@ def test_a_table_of_categories_alone():
     result = lab.resample(X[["text", "flag"]], y, "smote")
     assert result.synthetic.sum() == 140
     assert set(result.X["text"]) == {"a", "b", "c"}
+
+
+def test_enn_needs_enough_rows():
+    with pytest.raises(ValueError, match="at least 4 rows, but there are 3"):
+        lab.resample([[1], [2], [3]], [0, 0, 1], "enn")
 
 
 def test_an_erased_class_is_named():

@@ -31,7 +31,7 @@ def test_auc_is_the_share_of_pairs_won(rows):
 @pytest.mark.parametrize("dtype", [np.float32, np.float64])
 def test_large_input(share, decimals, dtype):
     rng = np.random.default_rng(0)
-    y = rng.random(150_000) < share
+    y = rng.random(300_001) < share
     score = (rng.normal(size=len(y)) + y).round(decimals).astype(dtype)
     assert abs(lab.roc_auc(y, score) - roc_auc_score(y, score)) < 1e-12
     assert (
