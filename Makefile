@@ -17,7 +17,7 @@ book: $(READY)
 	$(BIN)/jupyter-book build . --all --warningiserror --nitpick --keep-going
 
 lab: $(READY)
-	$(BIN)/jupyter lab --ip 127.0.0.1 book
+	$(BIN)/jupyter lab --ip 127.0.0.1 --allow-root book
 
 test: $(READY)
 	$(PYTEST)

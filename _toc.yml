@@ -19,10 +19,18 @@ parts:
       - file: book/10-pipelines
       - file: book/11-roc
       - file: book/12-sql-auc
+  - caption: So what should I do?
+    chapters:
+      - file: book/13-leakage
+      - file: book/14-calibration
+      - file: book/15-uncertainty
+      - file: book/16-verdict
   - caption: Reference
     chapters:
+      - file: book/mistakes
       - file: book/running
       - file: book/api
+      - file: book/benchmarks
       - file: book/glossary
       - file: book/data
       - file: book/bibliography

@@ -5,7 +5,15 @@ import os
 import platform
 from importlib import import_module
 
-NAMES = ["ranking", "comparison", "sql", "lessons"]
+NAMES = [
+    "ranking",
+    "bootstrap",
+    "comparison",
+    "sql",
+    "lessons",
+    "coverage",
+    "false_winners",
+]
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("names", nargs="*", help=f"any of: {', '.join(NAMES)}")

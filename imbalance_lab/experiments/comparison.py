@@ -9,17 +9,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
+from sklearn.model_selection import FixedThresholdClassifier
 
-from ..inputs.features import as_frame
+from ..inputs.features import as_frame, like_features
 from ..inputs.labels import check_same_length, label_array, rare_positive
 from ..measures.goals import Goal, MaxF, check_goal
+from ..measures.thresholds import choose_threshold
 from .crossfit import cross_fit
+from .final_model import StrategyClassifier
 from .fitting import Learner
 from .folds import make_folds
 from .guards import check_estimator, check_neighbours, check_nesting
 from .sampling import TrainingSet
 from .strategies import as_strategies, seeded
-from .tables import MEASURES, fold_table, paired_differences, summary_table
+from .tables import MEASURES, fold_table, summary_table
+from .verdict import in_words, paired_differences
 
 _HEADLINE = ["roc_auc", "average_precision", "f1_default", "f1_tuned", "threshold"]
 
@@ -36,8 +40,10 @@ class Comparison:
         ``precision_default``, ``recall_default`` and ``goal_default`` at the
         estimator's own ``predict``; and of ``f1_tuned``, ``precision``, ``recall``
         and ``goal_value`` at the tuned threshold. ``threshold`` is the folds'
-        median. With a plain model among the strategies, ``difference``, ``low``
-        and ``high`` are `differences`. ``note`` explains any missing cell.
+        median. With a plain model among the strategies, ``difference``, ``low``,
+        ``high`` and ``pvalue`` are `differences`; ``verdict`` is "better", "worse"
+        or "no clear difference"; and ``largest_gain`` is the most that the interval
+        allows. ``note`` explains any missing cell.
     folds
         The same measures, with a row per ``strategy`` and ``fold``.
     pos_label
@@ -50,6 +56,8 @@ class Comparison:
         Each row's test fold.
     grouping
         What was done about groups and identical rows, in words.
+    scores
+        Each row's out-of-fold score, with a column per strategy.
     """
 
     summary: pd.DataFrame
@@ -59,21 +67,59 @@ class Comparison:
     baseline: str | None
     fold_of_row: NDArray[np.intp]
     grouping: str
+    scores: pd.DataFrame
+    _models: Mapping[str, StrategyClassifier]
+    _rows: tuple[Any, NDArray[Any]]
+
+    @property
+    def verdict(self) -> str:
+        """How each strategy fares against the plain tuned model, in words.
+
+        Only ``goal_value`` is tested, at the 5% level with Holm's correction for the
+        number of strategies. The test is cautious, so a strategy can have "no clear
+        difference" although its own interval excludes zero.
+        """
+        return in_words(self.summary, self._plain(), self.goal)
+
+    def _plain(self) -> str:
+        if self.baseline is None:
+            raise ValueError(
+                'There is no plain model to compare with; add "none" to strategies.'
+            )
+        return self.baseline
+
+    def refit(self, strategy: str) -> FixedThresholdClassifier:
+        """Fit one strategy on all the rows, with its tuned threshold built in.
+
+        The threshold is chosen for `goal` on the out-of-fold `scores`. The model
+        takes rows as `compare` did, predicts your own labels, and can be pickled.
+        """
+        if strategy not in self._models:
+            raise ValueError(
+                f"strategy must be one of {list(self._models)}, got {strategy!r}."
+            )
+        if self.scores[strategy].isna().any():
+            raise ValueError(f"{strategy!r} {self.summary['note'][strategy]}")
+        X, y = self._rows
+        point = choose_threshold(
+            y, self.scores[strategy], self.goal, pos_label=self.pos_label
+        )
+        model = FixedThresholdClassifier(
+            self._models[strategy], threshold=point.threshold, pos_label=self.pos_label
+        )
+        return model.fit(X, y)
 
     def differences(self, measure: str = "goal_value") -> pd.DataFrame:
         """Subtract the plain model's result from each strategy's, fold by fold.
 
         Returns the mean ``difference`` and the ``low`` and ``high`` ends of its 95%
-        interval, widened for the overlap of training sets (Nadeau and Bengio).
+        interval, widened for the overlap of training sets (Nadeau and Bengio),
+        and a ``pvalue`` with Holm's correction.
         """
         if measure not in MEASURES or measure == "threshold":
             choices = [name for name in MEASURES if name != "threshold"]
             raise ValueError(f"measure must be one of {choices}, got {measure!r}.")
-        if self.baseline is None:
-            raise ValueError(
-                'There is no plain model to compare with; add "none" to strategies.'
-            )
-        return paired_differences(self.folds, measure, self.baseline)
+        return paired_differences(self.folds, measure, self._plain())
 
     def __repr__(self) -> str:
         columns = _HEADLINE + ["goal_value"] * (self.goal != MaxF())
@@ -84,6 +130,7 @@ class Comparison:
                 self.grouping,
                 self.summary[columns].to_string(float_format="{:.3f}".format),
                 *(f"{name}: {note}" for name, note in notes[notes != ""].items()),
+                *([] if self.baseline is None else [self.verdict]),
             ]
         )
 
@@ -173,11 +220,17 @@ def compare(
     table = fold_table(results, positive, folds, goal, learner.gives_probabilities)
     baseline = next((name for name, s in chosen.items() if s.is_plain), None)
     return Comparison(
-        summary_table(table, baseline),
+        summary_table(table, baseline, goal),
         table,
         pos_label,
         goal,
         baseline,
         folds.of_row,
         folds.grouping,
+        pd.DataFrame({name: r.out_of_fold(folds) for name, r in results.items()}),
+        {
+            name: StrategyClassifier(learner.estimator, s, pos_label)
+            for name, s in chosen.items()
+        },
+        (like_features(frame, X).copy(), labels),
     )

@@ -40,6 +40,11 @@ class HeldOut:
     default_flags: Mask
     failure: str = ""
 
+    def out_of_fold(self, folds: Folds) -> NDArray[np.float64]:
+        """Return each row's test score, or NaN throughout if the strategy failed."""
+        rows = np.arange(len(folds.of_row))
+        return np.where(bool(self.failure), np.nan, self.scores[folds.of_row, rows])
+
 
 @cache
 def _thread_pools() -> Any:
@@ -59,7 +64,7 @@ def _fit_without(
     # One thread, so that sums and tied neighbours come out alike for any n_jobs.
     with _thread_pools().limit(limits=1):
         training = TrainingSet(frame[~held_out], y[~held_out])
-        X = learner.prepare(training, frame[held_out])
+        X = learner.prepare(training.encoding, frame[held_out])
         for name, strategy in strategies.items():
             try:
                 model = learner.fit(training, strategy)

@@ -14,6 +14,12 @@ Matrix = NDArray[np.float64]
 MOST_CATEGORIES = 500
 
 
+def _codes(column: pd.Series, seen: pd.Index) -> NDArray[np.intp]:
+    """Return each value's place among those seen, or -1. None and NaN are one gap."""
+    gap = seen.isna().argmax() if seen.hasnans else -1
+    return np.where(column.isna(), gap, seen.get_indexer(pd.Index(column)))
+
+
 class Encoding:
     """Medians, scales and categories, learned from training rows alone.
 
@@ -47,7 +53,7 @@ class Encoding:
         numbers = self.filled_numbers(rows)
         if self.numeric:
             numbers = self.scaler.transform(numbers)
-        codes = [seen.get_indexer(rows[name]) for name, seen in self.categories.items()]
+        codes = [_codes(rows[name], seen) for name, seen in self.categories.items()]
         return np.column_stack([numbers, *codes])
 
     def check_categories(self) -> None:

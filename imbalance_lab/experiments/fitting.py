@@ -15,6 +15,7 @@ from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.validation import has_fit_parameter
 
 from ..inputs.labels import Mask
+from .encoding import Encoding
 from .sampling import TrainingSet
 from .strategies import Strategy, parts
 
@@ -76,9 +77,8 @@ class Learner:
     def gives_probabilities(self) -> bool:
         return hasattr(self.estimator, "predict_proba")
 
-    def prepare(self, training: TrainingSet, rows: pd.DataFrame) -> Any:
+    def prepare(self, encoding: Encoding, rows: pd.DataFrame) -> Any:
         """Put raw rows in the estimator's form, using only what training taught."""
-        encoding = training.encoding
         if not self.has_pipeline:
             return encoding.one_hot(encoding.coded(rows))
         if not self.handles_gaps and rows[encoding.numeric].isna().any(axis=None):
@@ -90,7 +90,7 @@ class Learner:
         """Resample or weight the training set, and fit a copy of the estimator."""
         rows = training.after(strategy.stages)
         if self.has_pipeline:
-            X = self.prepare(training, training.in_callers_units(rows))
+            X = self.prepare(training.encoding, training.in_callers_units(rows))
         else:
             X = training.encoding.one_hot(rows.coded).copy()  # a model may edit it
         model = clone(self.estimator)

@@ -121,7 +121,7 @@ def _callers(
     cv: Any, frame: pd.DataFrame, positive: Mask, units: Ids, groups: Ids | None
 ) -> Ids:
     of_row = _assignment(check_cv(cv), frame, positive, groups)
-    _check_count(of_row.max() + 1)
+    _check_count(int(of_row.max()) + 1)
     if groups is not None and (of_row != of_row[_first_rows(groups)][groups]).any():
         raise ValueError(
             "cv puts rows of one group in different folds. Pass a number of folds, "

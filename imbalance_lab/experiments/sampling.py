@@ -150,7 +150,7 @@ class TrainingSet:
 def _sources(sampler: Any, given: Matrix, made: Matrix) -> NDArray[np.intp]:
     """Find, for each row that a sampler returned, the given row that it is."""
     if hasattr(sampler, "sample_indices_"):
-        picked = sampler.sample_indices_
+        picked: NDArray[np.intp] = sampler.sample_indices_
         # Oversampling with shrinkage reports a source for rows that it has jittered.
         return np.where((given[picked] == made).all(axis=1), picked, SYNTHETIC)
     if np.array_equal(made[: len(given)], given):

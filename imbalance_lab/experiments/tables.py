@@ -5,15 +5,16 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
 from ..inputs.labels import Mask
+from ..measures.calibration import brier_score
 from ..measures.confusion import NOTHING_FLAGGED, Confusion
 from ..measures.goals import Goal, UnreachableGoal
 from ..measures.ranking import Ranking
 from ..measures.thresholds import best_point
 from .crossfit import HeldOut
 from .folds import Folds
+from .verdict import judged
 
 MEASURES = [
     "roc_auc",
@@ -54,7 +55,7 @@ def _fold_row(
     }
     notes = []
     if is_probability:
-        row["brier"] = np.mean((scores - truth) ** 2)
+        row["brier"] = brier_score(truth, scores)
     else:
         notes.append("no probabilities, so no Brier score")
     if np.isnan(default.precision):
@@ -98,26 +99,6 @@ def fold_table(
     return table.astype(dict.fromkeys(MEASURES, np.float64))
 
 
-def paired_differences(
-    folds: pd.DataFrame, measure: str, baseline: str
-) -> pd.DataFrame:
-    """Return each strategy's mean difference from the baseline, with a 95% interval.
-
-    The folds' training sets overlap, so their results are not independent. Nadeau
-    and Bengio's correction adds test rows / training rows to the usual 1 / folds.
-    """
-    wide = folds.pivot(index="fold", columns="strategy", values=measure)
-    wide = wide[folds["strategy"].unique()]
-    differences = wide.sub(wide[baseline], axis=0)
-    count = len(wide)
-    error = differences.std(skipna=False) * np.sqrt(1 / count + 1 / (count - 1))
-    margin = special.stdtrit(count - 1, 0.975) * error
-    mean = differences.mean(skipna=False)
-    return pd.DataFrame(
-        {"difference": mean, "low": mean - margin, "high": mean + margin}
-    )
-
-
 def _joined_notes(notes: pd.Series) -> str:
     tally = notes[notes != ""].str.split("; ").explode().value_counts(sort=False)
     return "; ".join(
@@ -126,7 +107,9 @@ def _joined_notes(notes: pd.Series) -> str:
     )
 
 
-def summary_table(folds: pd.DataFrame, baseline: str | None) -> pd.DataFrame:
+def summary_table(
+    folds: pd.DataFrame, baseline: str | None, goal: Goal
+) -> pd.DataFrame:
     """Average the folds, and set each strategy against the baseline if there is one."""
     grouped = folds.groupby("strategy", sort=False)
     # A mean of only the folds that met the goal would flatter the strategy.
@@ -135,5 +118,5 @@ def summary_table(folds: pd.DataFrame, baseline: str | None) -> pd.DataFrame:
     summary["precision_default"] = grouped["precision_default"].mean()
     summary["precision"] = grouped["precision"].mean().where(summary["recall"].notna())
     if baseline is not None:
-        summary = summary.join(paired_differences(folds, "goal_value", baseline))
+        summary = summary.join(judged(folds, baseline, goal))
     return summary.assign(note=grouped["note"].agg(_joined_notes))

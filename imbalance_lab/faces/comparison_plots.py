@@ -5,7 +5,7 @@ import seaborn as sns
 from matplotlib.axes import Axes
 
 from ..experiments.comparison import Comparison
-from .style import COLORS, as_text, axes_for, legend_below
+from .style import COLORS, INTERVAL_BAR, as_text, axes_for, legend_below
 
 
 def plot_comparison(
@@ -41,15 +41,7 @@ def plot_comparison(
         plain = summary["goal_value"][comparison.baseline]
         ax.axvline(plain, color=COLORS["ink"], ls="--", lw=1, label="plain, tuned")
         low, high = plain + summary["low"], plain + summary["high"]
-        ax.hlines(
-            lanes,
-            low,
-            high,
-            color=COLORS["mark"],
-            lw=5,
-            alpha=0.5,
-            label="95% interval",
-        )
+        ax.hlines(lanes, low, high, label="95% interval", **INTERVAL_BAR)
     for lane in lanes[summary["goal_value"].isna()]:
         reason = (
             "failed" if np.isnan(summary["roc_auc"].iloc[lane]) else "no tuned result"

@@ -4,7 +4,6 @@ Curves use `Axes.plot`, because seaborn's lineplot would sort and average their 
 """
 
 from collections.abc import Hashable, Iterable, Mapping
-from typing import Any
 
 import numpy as np
 import seaborn as sns
@@ -15,18 +14,21 @@ from ..inputs.labels import positive_rows
 from ..measures.curves import mean_roc_curve, roc_points
 from ..measures.ranking import average_precision, roc_auc
 from ..measures.thresholds import OperatingPoint, threshold_table
-from .style import COLORS, as_text, axes_for, legend_below, line_styles
+from .style import (
+    COLORS,
+    GUIDE_LINE,
+    as_text,
+    axes_for,
+    legend_below,
+    line_styles,
+    named,
+)
 
 _UNIT = (-0.02, 1.02)
-_GUIDE: dict[str, Any] = {"color": COLORS["guide"], "linestyle": ":", "linewidth": 1}
-
-
-def _named(scores: Mapping[str, ArrayLike] | ArrayLike) -> Mapping[str, ArrayLike]:
-    return scores if isinstance(scores, Mapping) else {"model": scores}
 
 
 def _finish_roc(ax: Axes) -> Axes:
-    ax.plot([0, 1], [0, 1], **_GUIDE)
+    ax.plot([0, 1], [0, 1], **GUIDE_LINE)
     ax.set(
         xlabel="false positive rate",
         ylabel="true positive rate (recall)",
@@ -46,15 +48,15 @@ def plot_roc(
     ax: Axes | None = None,
 ) -> Axes:
     """Draw the ROC curve of one set of scores, or of several named ones."""
-    named = _named(scores)
+    by_name = named(scores)
     curves = {
-        name: roc_points(y_true, s, pos_label=pos_label) for name, s in named.items()
+        name: roc_points(y_true, s, pos_label=pos_label) for name, s in by_name.items()
     }
     ax = axes_for(ax, title, (5.2, 4.2))
     for (name, curve), style in zip(
         curves.items(), line_styles(len(curves)), strict=True
     ):
-        area = roc_auc(y_true, named[name], pos_label=pos_label)
+        area = roc_auc(y_true, by_name[name], pos_label=pos_label)
         marker = "o" if len(curve) <= 25 else ""
         label = f"{as_text(name)} (AUC {area:.2f})"
         ax.plot(curve["fpr"], curve["tpr"], label=label, marker=marker, **style)
@@ -113,21 +115,21 @@ def plot_precision_recall(
     points
         Named results of `choose_threshold` to mark on the curve.
     """
-    named = _named(scores)
+    by_name = named(scores)
     tables = {
-        n: threshold_table(y_true, s, pos_label=pos_label) for n, s in named.items()
+        n: threshold_table(y_true, s, pos_label=pos_label) for n, s in by_name.items()
     }
     ax = axes_for(ax, title, (5.8, 4.0))
     for (name, table), style in zip(
         tables.items(), line_styles(len(tables)), strict=True
     ):
-        area = average_precision(y_true, named[name], pos_label=pos_label)
+        area = average_precision(y_true, by_name[name], pos_label=pos_label)
         recall = np.append(0, table["recall"])
         precision = np.append(table["precision"].iloc[0], table["precision"])
         label = f"{as_text(name)} (AP {area:.2f})"
         ax.plot(recall, precision, drawstyle="steps-pre", label=label, **style)
     ax.axhline(
-        float(positive_rows(y_true, pos_label).mean()), label="guessing", **_GUIDE
+        float(positive_rows(y_true, pos_label).mean()), label="guessing", **GUIDE_LINE
     )
     for name, point in (points or {}).items():
         place = point.recall, point.precision
@@ -165,7 +167,7 @@ def plot_thresholds(
             **style,
         )
     if threshold is not None:
-        ax.axvline(threshold, label=f"cut at {threshold:.2f}", **_GUIDE)
+        ax.axvline(threshold, label=f"cut at {threshold:.2f}", **GUIDE_LINE)
     ax.set(xlabel="threshold", ylim=_UNIT)
     legend_below(ax)
     return ax

@@ -1,6 +1,6 @@
 """One look for every figure and table."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import cycle
 from types import MappingProxyType
 from typing import Any
@@ -9,6 +9,7 @@ import matplotlib.pyplot as plt
 import pandas as pd
 import seaborn as sns
 from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 COLORS = MappingProxyType(
@@ -25,6 +26,13 @@ COLORS = MappingProxyType(
 # Models and folds never borrow a class's colour.
 _SERIES = (COLORS["ink"], COLORS["mark"], "#CC79A7", "#56B4E9", COLORS["guide"])
 _DASHES = ("-", "--", "-.", ":")
+
+GUIDE_LINE: dict[str, Any] = {
+    "color": COLORS["guide"],
+    "linestyle": ":",
+    "linewidth": 1,
+}
+INTERVAL_BAR: dict[str, Any] = {"color": COLORS["mark"], "linewidth": 5, "alpha": 0.5}
 
 COUNTABLE = 60  # dots
 
@@ -72,6 +80,11 @@ def axes_for(ax: Axes | None, title: str, size: tuple[float, float]) -> Axes:
 def as_text(name: object) -> str:
     """Keep matplotlib from reading a name with dollar signs as maths."""
     return str(name).replace("$", r"\$")
+
+
+def named(scores: Mapping[str, ArrayLike] | ArrayLike) -> Mapping[str, ArrayLike]:
+    """Give a lone set of scores a name for the legend."""
+    return scores if isinstance(scores, Mapping) else {"model": scores}
 
 
 def line_styles(count: int) -> list[dict[str, Any]]:

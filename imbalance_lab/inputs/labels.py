@@ -149,4 +149,4 @@ def label_array(y: ArrayLike) -> NDArray[Any]:
         check_two_classes(classes, "y")
     if len({isinstance(label, str) for label in classes}) > 1:
         raise ValueError("y mixes text and numbers. Use one kind of label.")
-    return np.array(classes)[codes]
+    return np.asarray(np.array(classes)[codes])

@@ -79,6 +79,17 @@ class MinCost(Goal):
         _check_positive("false_positive", self.false_positive)
         _check_positive("false_negative", self.false_negative)
 
+    @property
+    def break_even(self) -> float:
+        """Elkan's threshold, the best cut for calibrated probabilities.
+
+        Examples
+        --------
+        >>> lab.MinCost(false_positive=10, false_negative=70).break_even
+        0.125
+        """
+        return self.false_positive / (self.false_positive + self.false_negative)
+
     def value(self, counts: Confusion) -> Any:
         cost = self.false_positive * counts.fp + self.false_negative * counts.fn
         return cost / counts.rows

@@ -82,6 +82,13 @@ class Ranking:
         tied = np.flatnonzero(self.ordered.take(end, mode="clip") == self.levels)
         return tied, self.ordered.searchsorted(self.levels[tied], "right") - end[tied]
 
+    def negative_bins(self) -> Counts:
+        """Count the negatives below, at, between, ..., at and above the levels."""
+        tied, negatives = self.tied_negatives()
+        marks = np.repeat(self.n_negative - self.counts()[1], 2)
+        marks[2 * tied + 1] += negatives
+        return np.diff(marks, prepend=0, append=self.n_negative)
+
     def roc_auc(self) -> float:
         """Return the Mann-Whitney statistic, in exact integers until the division."""
         tied, negatives = self.tied_negatives()

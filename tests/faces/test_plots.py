@@ -27,6 +27,8 @@ ARGUMENTS = {
     "plot_precision_recall": lambda: (Y, SCORE),
     "plot_roc": lambda: (Y, {"a": SCORE, "b": -SCORE}),
     "plot_fold_rocs": lambda: ([(Y[:100], SCORE[:100]), (Y[100:], SCORE[100:])],),
+    "plot_reliability": lambda: (Y, 1 / (1 + np.exp(-SCORE))),
+    "plot_intervals": lambda: ({"model": lab.roc_auc_interval(Y, SCORE)},),
     "plot_comparison": lambda: (comparison(LogisticRegression(), ["ros"]),),
 }
 
@@ -118,6 +120,15 @@ def test_panels_that_share_an_axis_all_stay_in_view():
     lab.plot_scores([0, 1], [0.1, 0.2], threshold=0.15, ax=top)
     lab.plot_scores([0, 1], [0.1, 0.9], threshold=0.15, ax=bottom)
     assert 0.9 < top.get_xlim()[1] < 1
+
+
+def test_reliability_and_intervals_draw_their_numbers():
+    chance = 1 / (1 + np.exp(-SCORE))
+    table = lab.reliability_table(Y, chance)
+    drawn = lab.plot_reliability(Y, chance).lines[0].get_xydata()
+    np.testing.assert_array_equal(drawn, table[["predicted", "observed"]])
+    bar = lab.plot_intervals({"a": (2, 1, 5)}).collections[0].get_segments()[0]
+    assert bar[:, 0].tolist() == [1, 5]
 
 
 def test_only_two_columns_can_be_scattered():
