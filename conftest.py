@@ -1,5 +1,7 @@
 """Set-up shared by the doctests and the tests."""
 
+import os
+
 import matplotlib
 import numpy as np
 import pytest
@@ -7,6 +9,8 @@ from hypothesis import settings
 
 import imbalance_lab as lab
 
+# Kernels inherit this. With every core busy, boosting's threads spin for minutes.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 matplotlib.use("Agg")
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")

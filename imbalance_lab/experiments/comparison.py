@@ -16,6 +16,7 @@ from ..inputs.labels import check_same_length, label_array, rare_positive
 from ..measures.goals import Goal, MaxF, check_goal
 from ..measures.thresholds import choose_threshold
 from .crossfit import cross_fit
+from .encoding import Encoding
 from .final_model import StrategyClassifier
 from .fitting import Learner
 from .folds import make_folds
@@ -160,8 +161,9 @@ def compare(
     estimator
         A scikit-learn classifier; it gets filled, standardised, one-hot rows
         (up to 500 categories a column). A pipeline gets your own columns and
-        units instead, with gaps filled only if it has no imputer and its model
-        refuses them. A sampler ahead of an estimator that cross-validates or
+        units instead, with gaps filled only if it has no imputer and a step
+        refuses them. Date columns are refused.
+        A sampler ahead of an estimator that cross-validates or
         stops early is refused, because that would validate on resampled rows.
     strategies
         A list of names from `STRATEGIES` (all by default), or a mapping from your
@@ -171,15 +173,17 @@ def compare(
     cv
         The number of shuffled, stratified folds (3 or more), or a splitter that
         tests each row once. Identical rows are moved into one fold, unless they
-        are at most twice as common as when each column is shuffled on its own.
+        are at most twice as common, overall and in each class, as when each column
+        is shuffled on its own.
     groups
         A subject for each row, such as a patient. A group's rows share a fold.
+        The groups are not passed on to a search inside the estimator.
     pos_label
         The positive class. By default, the rarer one.
     n_jobs
         How many processes to use; -1 is one per core. It does not change the result.
     random_state
-        The seed of the folds, and of each sampler or estimator that has none.
+        The seed of the folds, and of each part that has none of its own.
 
     Examples
     --------
@@ -216,6 +220,8 @@ def compare(
         pos_label,
         takes_frame=isinstance(X, pd.DataFrame),
     )
+    if not learner.has_pipeline:
+        Encoding(frame).check_categories()
     results = cross_fit(learner, chosen, frame, labels, folds, n_jobs)
     table = fold_table(results, positive, folds, goal, learner.gives_probabilities)
     baseline = next((name for name, s in chosen.items() if s.is_plain), None)

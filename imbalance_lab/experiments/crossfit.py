@@ -18,11 +18,10 @@ from threadpoolctl import ThreadpoolController
 
 from ..inputs.labels import Mask
 from ..inputs.scores import as_scores
-from .encoding import TooManyCategories
+from .encoding import UnusableColumn
 from .fitting import Learner
 from .folds import Folds
 from .progress import with_progress
-from .sampling import TrainingSet
 from .strategies import Strategy
 
 Scored = tuple[NDArray[np.float64], Mask | None]
@@ -63,7 +62,7 @@ def _fit_without(
     results: dict[str, Scored | str] = {}
     # One thread, so that sums and tied neighbours come out alike for any n_jobs.
     with _thread_pools().limit(limits=1):
-        training = TrainingSet(frame[~held_out], y[~held_out])
+        training = learner.training_set(frame[~held_out], y[~held_out])
         X = learner.prepare(training.encoding, frame[held_out])
         for name, strategy in strategies.items():
             try:
@@ -75,7 +74,7 @@ def _fit_without(
                 )
             except (ValueError, RuntimeError) as error:
                 # If the plain model cannot be fitted, no strategy is to blame.
-                if strategy.is_plain or isinstance(error, TooManyCategories):
+                if strategy.is_plain or isinstance(error, UnusableColumn):
                     raise
                 results[name] = str(error)
     return results

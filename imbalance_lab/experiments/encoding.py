@@ -1,5 +1,6 @@
 """Turn a table into numbers that samplers and models accept, and back."""
 
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
@@ -13,11 +14,20 @@ Matrix = NDArray[np.float64]
 
 MOST_CATEGORIES = 500
 
+# With more values than this, text that is nearly all digits is a misread number.
+_MOST_DIGIT_CATEGORIES = 20
+
 
 def _codes(column: pd.Series, seen: pd.Index) -> NDArray[np.intp]:
     """Return each value's place among those seen, or -1. None and NaN are one gap."""
     gap = seen.isna().argmax() if seen.hasnans else -1
-    return np.where(column.isna(), gap, seen.get_indexer(pd.Index(column)))
+    # As Python objects, True matches 1 and 2 matches 2.0.
+    places = seen.astype(object).get_indexer(pd.Index(column, dtype=object))
+    return np.where(column.isna(), gap, places)
+
+
+def _is_text(values: Any) -> bool:
+    return any(isinstance(value, str) for value in values.unique())
 
 
 class Encoding:
@@ -28,10 +38,10 @@ class Encoding:
     the scaled numbers, then one 0/1 column per category seen in training.
     """
 
-    def __init__(self, train: pd.DataFrame) -> None:
+    def __init__(self, train: pd.DataFrame, categorical: Collection[Any] = ()) -> None:
         self.columns = train.columns
-        self.numeric = numeric_columns(train)
-        self.categories = {
+        self.numeric = [c for c in numeric_columns(train) if c not in categorical]
+        self.categories: dict[Any, pd.Index] = {
             name: pd.Index(train[name].unique(), dtype=train[name].dtype)
             for name in train.columns.difference(self.numeric, sort=False)
         }
@@ -50,16 +60,37 @@ class Encoding:
         return np.where(np.isnan(numbers), self.medians, numbers)
 
     def coded(self, rows: pd.DataFrame) -> Matrix:
-        numbers = self.filled_numbers(rows)
-        if self.numeric:
-            numbers = self.scaler.transform(numbers)
+        numbers = self.scaled(self.filled_numbers(rows))
         codes = [_codes(rows[name], seen) for name, seen in self.categories.items()]
         return np.column_stack([numbers, *codes])
 
+    def check_kinds(self, rows: pd.DataFrame) -> None:
+        """Refuse new rows that have text for numbers, or numbers for text."""
+        for name, column in rows.items():
+            seen = self.categories.get(name)
+            was_text = seen is not None and _is_text(seen)
+            if column.notna().any() and was_text != _is_text(column):
+                kind = "text" if was_text else "numbers"
+                raise ValueError(
+                    f"Column {name!r} held {kind} in training, but does not now."
+                )
+
     def check_categories(self) -> None:
         for name, seen in self.categories.items():
+            if (
+                len(seen) > _MOST_DIGIT_CATEGORIES
+                and seen.dtype != "category"
+                and _is_text(seen)
+            ):
+                words = seen[pd.isna(pd.to_numeric(seen, errors="coerce"))].dropna()
+                if len(words) < len(seen) / 10:
+                    strays = f", because of {words[:3].tolist()}" if len(words) else ""
+                    raise UnusableColumn(
+                        f"Column {name!r} holds numbers as text{strays}. Use "
+                        'pd.to_numeric, or .astype("category") if they are codes.'
+                    )
             if len(seen) > MOST_CATEGORIES:
-                raise TooManyCategories(
+                raise UnusableColumn(
                     f"Column {name!r} has {len(seen):,} different values; the limit "
                     f"for a category is {MOST_CATEGORIES}. Drop it if it is an "
                     "identifier or free text, or convert it if it holds numbers."
@@ -83,6 +114,28 @@ class Encoding:
         numbers, *blocks = np.split(one_hot, np.cumsum(widths)[:-1], axis=1)
         return np.column_stack([numbers, *(block.argmax(axis=1) for block in blocks)])
 
+    def unscaled(self, matrix: Matrix) -> Matrix:
+        """Return a copy whose number columns are in the caller's units."""
+        matrix, count = matrix.copy(), len(self.numeric)
+        if count:
+            numbers = self.scaler.inverse_transform(matrix[:, :count])
+            # Undoing the scaling leaves dust in the last digits: 9.999999999999998
+            # for 10, which falls outside the range of the row's parents.
+            for place, size in enumerate(
+                np.abs(self.scaler.mean_) + self.scaler.scale_
+            ):
+                matrix[:, place] = (
+                    numbers[:, place].round(13 - int(np.log10(size))) + 0.0
+                )
+        return matrix
+
+    def scaled(self, matrix: Matrix) -> Matrix:
+        """Return a copy whose number columns are standardised."""
+        matrix, count = matrix.astype(np.float64), len(self.numeric)
+        if count and len(matrix):
+            matrix[:, :count] = self.scaler.transform(matrix[:, :count])
+        return matrix
+
     def decoded(self, coded: Matrix) -> pd.DataFrame:
         """Return coded rows in the caller's columns and units."""
         columns: dict[Any, Any] = {
@@ -91,15 +144,9 @@ class Encoding:
                 self.code_positions, self.categories.items(), strict=True
             )
         }
-        if self.numeric:
-            numbers = self.scaler.inverse_transform(coded[:, : len(self.numeric)])
-            # Undoing the scaling leaves dust in the last digits: 9.999999999999998
-            # for 10, which falls outside the range of the row's parents.
-            sizes = np.abs(self.scaler.mean_) + self.scaler.scale_
-            for name, column, size in zip(self.numeric, numbers.T, sizes, strict=True):
-                columns[name] = column.round(13 - int(np.log10(size))) + 0.0
+        columns.update(zip(self.numeric, self.unscaled(coded).T, strict=False))
         return pd.DataFrame(columns, columns=self.columns)
 
 
-class TooManyCategories(ValueError):
-    """A column cannot be one-hot encoded in reasonable memory."""
+class UnusableColumn(ValueError):
+    """A column is neither numbers nor a sensible set of categories."""

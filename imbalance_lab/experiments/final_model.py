@@ -9,10 +9,9 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
-from ..inputs.features import as_frame, numeric_columns
+from ..inputs.features import as_frame
 from ..inputs.labels import label_array
 from .fitting import Learner
-from .sampling import TrainingSet
 from .strategies import Strategy
 
 
@@ -25,10 +24,10 @@ class StrategyClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.pos_label = pos_label
 
     def fit(self, X: Any, y: ArrayLike) -> "StrategyClassifier":
-        training = TrainingSet(as_frame(X), label_array(y))
         self.learner_ = Learner.of(
             self.estimator, self.pos_label, takes_frame=isinstance(X, pd.DataFrame)
         )
+        training = self.learner_.training_set(as_frame(X), label_array(y))
         self.encoding_ = training.encoding
         self.model_ = self.learner_.fit(training, self.strategy)
         self.classes_ = self.model_.classes_
@@ -49,12 +48,7 @@ class StrategyClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 f"X has {rows.shape[1]} columns, but the model needs {len(columns)}."
             )
         rows = rows.set_axis(columns, axis=1)
-        numeric = numeric_columns(rows)
-        for name in self.encoding_.numeric:
-            if name not in numeric and rows[name].notna().any():
-                raise ValueError(
-                    f"Column {name!r} held numbers in training, but does not now."
-                )
+        self.encoding_.check_kinds(rows)
         return self.learner_.prepare(self.encoding_, rows)
 
     def predict(self, X: Any) -> Any:

@@ -8,30 +8,15 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from sklearn.base import clone
-from sklearn.impute import KNNImputer, SimpleImputer
 from sklearn.pipeline import Pipeline
-from sklearn.utils import get_tags
 from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.validation import has_fit_parameter
 
 from ..inputs.labels import Mask
 from .encoding import Encoding
+from .pipelines import check_selectors, encoded_columns, handles_gaps, has_pipeline
 from .sampling import TrainingSet
-from .strategies import Strategy, parts
-
-
-def _handles_gaps(estimator: Any) -> bool:
-    """Say whether a pipeline has an imputer, or a classifier that accepts NaN."""
-    return any(
-        isinstance(part, SimpleImputer | KNNImputer)
-        or hasattr(part, "imputation_order")  # the experimental IterativeImputer
-        or (
-            hasattr(part, "predict")
-            and not isinstance(part, Pipeline)
-            and get_tags(part).input_tags.allow_nan
-        )
-        for part in parts(estimator)
-    )
+from .strategies import Strategy
 
 
 def _weighted(model: Any, y: NDArray[Any]) -> dict[str, Any]:
@@ -69,9 +54,13 @@ class Learner:
 
     @classmethod
     def of(cls, estimator: Any, pos_label: Hashable, *, takes_frame: bool) -> "Learner":
-        has_pipeline = any(isinstance(part, Pipeline) for part in parts(estimator))
-        handles_gaps = has_pipeline and _handles_gaps(estimator)
-        return cls(estimator, pos_label, has_pipeline, handles_gaps, takes_frame)
+        is_piped = has_pipeline(estimator)
+        keeps_gaps = is_piped and handles_gaps(estimator)
+        return cls(estimator, pos_label, is_piped, keeps_gaps, takes_frame)
+
+    def training_set(self, frame: pd.DataFrame, y: NDArray[Any]) -> TrainingSet:
+        """Learn the encoding, taking the pipeline's word for what is a category."""
+        return TrainingSet(frame, y, encoded_columns(self.estimator, frame))
 
     @property
     def gives_probabilities(self) -> bool:
@@ -90,7 +79,9 @@ class Learner:
         """Resample or weight the training set, and fit a copy of the estimator."""
         rows = training.after(strategy.stages)
         if self.has_pipeline:
-            X = self.prepare(training.encoding, training.in_callers_units(rows))
+            frame = training.in_callers_units(rows, with_gaps=self.handles_gaps)
+            check_selectors(self.estimator, training.frame, frame)
+            X = self.prepare(training.encoding, frame)
         else:
             X = training.encoding.one_hot(rows.coded).copy()  # a model may edit it
         model = clone(self.estimator)

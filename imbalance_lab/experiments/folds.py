@@ -1,5 +1,6 @@
 """Deal the rows into folds so that nothing in a test fold has a twin in training."""
 
+from copy import copy
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Any
@@ -16,6 +17,7 @@ from ..inputs.labels import Mask, as_vector, check_same_length, label_codes
 Ids = NDArray[np.intp]
 
 FEWEST_FOLDS = 3
+_FEW_VALUES = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +34,7 @@ class Folds:
 
 def _row_ids(columns: list[Ids]) -> Ids:
     """Number the distinct rows, given each column's codes."""
-    ids = columns[0]
+    ids = pd.factorize(columns[0])[0]
     for codes in columns[1:]:
         if ids.max() + 1 == len(ids):
             break
@@ -40,21 +42,37 @@ def _row_ids(columns: list[Ids]) -> Ids:
     return ids
 
 
-def _identical_rows(frame: pd.DataFrame, random_state: int) -> tuple[Ids | None, str]:
+def _repeats(columns: list[Ids]) -> int:
+    return len(columns[0]) - len(pd.unique(_row_ids(columns)))
+
+
+def _identical_rows(
+    frame: pd.DataFrame, positive: Mask, random_state: int
+) -> tuple[Ids | None, str]:
     """Find the rows that repeat, unless chance alone would repeat about as many."""
     columns = [pd.factorize(c, use_na_sentinel=False)[0] for _, c in frame.items()]
     ids = _row_ids(columns)
-    repeats = len(ids) - ids.max() - 1
-    if not repeats:
+    distinct = ids.max() + 1
+    if not (repeats := len(ids) - distinct):
         return None, "No row repeats another."
     rng = np.random.default_rng(random_state)
-    by_chance = len(ids) - _row_ids([rng.permutation(c) for c in columns]).max() - 1
-    if repeats <= 2 * by_chance:
-        return None, (
-            f"{repeats:,} rows repeat another, but the columns have so few values that "
-            f"chance gives {by_chance:,}; they were split like any others."
+
+    def beyond_chance(rows: Mask) -> bool:
+        own = [column[rows] for column in columns]
+        by_chance = np.mean(
+            [_repeats([rng.permutation(c) for c in own]) for _ in range(3)]
         )
-    return ids, f"{repeats:,} rows repeat another; identical rows share a fold."
+        return bool(_repeats(own) > 2 * by_chance)
+
+    # Shuffling keeps every repeat of a column that tells the rows apart by itself.
+    has_key = distinct > _FEW_VALUES and any(c.max() + 1 == distinct for c in columns)
+    # Each class is judged too: copies of rare rows vanish among the common ones.
+    if has_key or any(map(beyond_chance, (positive | ~positive, positive, ~positive))):
+        return ids, f"{repeats:,} rows repeat another; identical rows share a fold."
+    return None, (
+        f"{repeats:,} rows repeat another, but the columns have so few values that "
+        "chance explains it; they were split like any others."
+    )
 
 
 def _merged(first: Ids, second: Ids) -> Ids:
@@ -138,7 +156,7 @@ def make_folds(
     random_state: int,
 ) -> Folds:
     """Split checked rows, and refuse folds that could not be scored."""
-    units, grouping = _identical_rows(frame, random_state)
+    units, grouping = _identical_rows(frame, positive, random_state)
     if units is None:
         units = np.arange(len(frame))
     group_ids = None
@@ -150,6 +168,9 @@ def make_folds(
     if isinstance(cv, Integral):
         of_row = _stratified(int(cv), positive, units, groups is not None, random_state)
     else:
+        if getattr(cv, "random_state", 0) is None:
+            cv = copy(cv)
+            cv.random_state = random_state
         of_row = _callers(cv, frame, positive, units, group_ids)
     folds = Folds(of_row, grouping)
     _check_count(folds.count)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from sklearn.base import is_classifier
 from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.frozen import FrozenEstimator
 from sklearn.pipeline import Pipeline
 
 from ..inputs.labels import Mask
@@ -27,6 +28,13 @@ def check_estimator(estimator: Any) -> None:
         raise ValueError(
             "estimator must be a scikit-learn classifier, such as "
             f"LogisticRegression(), got {estimator!r}."
+        )
+    if any(
+        isinstance(p, FrozenEstimator) and is_classifier(p) for p in parts(estimator)
+    ):
+        raise ValueError(
+            "A FrozenEstimator is never refitted, so it could be tested on its own "
+            "training rows. Pass the unfitted model."
         )
     if not (
         hasattr(estimator, "predict_proba") or hasattr(estimator, "decision_function")
@@ -81,7 +89,8 @@ def _check_behind_sampler(model: Any, is_large: Callable[[], bool]) -> None:
         if "cv" in settings or settings.get("probability") is True:
             raise ValueError(
                 f"{name} cross-validates inside, so behind a sampler it would validate "
-                "on resampled rows. Put the sampler inside it, as in "
+                "on resampled rows. Put the sampler after it if it is an encoder, and "
+                "otherwise inside it, as in "
                 "GridSearchCV(imblearn.pipeline.make_pipeline(SMOTE(), model), grid), "
                 'and compare that with strategies=["none"].'
             )

@@ -56,7 +56,8 @@ def resample(
 
     Distances are measured on standardised columns, with gaps filled by the
     median. Synthetic rows get floats in number columns, and only existing values
-    in text, boolean and category columns. Never pass test rows.
+    in text, boolean and category columns. A ``FunctionSampler`` gets its numbers in
+    your own units. Never pass test rows.
 
     Parameters
     ----------

@@ -1,16 +1,20 @@
 """Run samplers on a training set, remembering where each row came from."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from imblearn import FunctionSampler
 from imblearn.over_sampling import SMOTE, SMOTEN, SMOTENC, RandomOverSampler
 from imblearn.under_sampling import EditedNearestNeighbours, RandomUnderSampler
 from numpy.typing import NDArray
 from sklearn.base import clone
+from sklearn.metrics import pairwise_distances_argmin
 
+from ..inputs.features import column_names
 from .encoding import Encoding, Matrix
 from .neighbours import neighbour_search
 
@@ -45,13 +49,27 @@ def _identity(stage: Any) -> Any:
     return stage
 
 
+def _float_type(column: pd.Series) -> Any:
+    """Return a type that holds both a column's own values and blends of them."""
+    if column.dtype.kind == "f":
+        return column.dtype
+    if (column.abs() > 2**53).any():
+        raise ValueError(
+            f"Column {column.name!r} holds integers too large to blend exactly. "
+            "Drop it if it is an identifier, or convert it to floats."
+        )
+    return np.float64
+
+
 class TrainingSet:
     """Training rows, with everything that the strategies can share."""
 
-    def __init__(self, frame: pd.DataFrame, y: NDArray[Any]) -> None:
+    def __init__(
+        self, frame: pd.DataFrame, y: NDArray[Any], categorical: Collection[Any] = ()
+    ) -> None:
         self.frame = frame
         self.y = y
-        self.encoding = Encoding(frame)
+        self.encoding = Encoding(frame, categorical)
         self._results: dict[tuple[Any, ...], Rows] = {}
 
     @cached_property
@@ -67,16 +85,37 @@ class TrainingSet:
             self._results[key] = self._run(stages[-1], self.after(stages[:-1]))
         return self._results[key]
 
-    def in_callers_units(self, rows: Rows) -> pd.DataFrame:
+    def in_callers_units(self, rows: Rows, *, with_gaps: bool = False) -> pd.DataFrame:
         """Return real rows exactly as they were given, and synthetic ones decoded."""
         synthetic = rows.origin == SYNTHETIC
         real = self.frame.take(rows.origin[~synthetic])
         if not synthetic.any():
             return real.reset_index(drop=True)
-        real = real.astype(dict.fromkeys(self.encoding.numeric, np.float64))
-        both = pd.concat([real, self.encoding.decoded(rows.coded[synthetic])])
+        made = self.encoding.decoded(rows.coded[synthetic])
+        if with_gaps:
+            self._copy_gaps(made, rows.coded[synthetic], rows.y[synthetic])
+        floats = {name: _float_type(self.frame[name]) for name in self.encoding.numeric}
+        both = pd.concat([real.astype(floats), made.astype(floats)])
         both.index = pd.Index(np.argsort(synthetic, kind="stable"))
         return both.sort_index().reset_index(drop=True)
+
+    def _copy_gaps(self, made: pd.DataFrame, coded: Matrix, y: NDArray[Any]) -> None:
+        """Give each synthetic row the gaps of the nearest real row of its class.
+
+        A model that can see gaps would otherwise learn that positives have none.
+        """
+        numeric = self.encoding.numeric
+        gaps = self.frame[numeric].isna().to_numpy()
+        if not gaps.any():
+            return
+        nearest = np.empty(len(y), dtype=np.intp)
+        for label in np.unique(y):
+            kin = np.flatnonzero(self.y == label)
+            ends = coded[y == label], self._untouched.coded[kin]
+            nearest[y == label] = kin[
+                pairwise_distances_argmin(*map(self.encoding.one_hot, ends))
+            ]
+        made[numeric] = made[numeric].mask(gaps[nearest])
 
     def _run(self, stage: Any, rows: Rows) -> Rows:
         classes, sizes = np.unique(rows.y, return_counts=True)
@@ -89,6 +128,9 @@ class TrainingSet:
             )
         sampler, reads_codes = self._adapted(stage)
         given = rows.coded if reads_codes else self.encoding.one_hot(rows.coded)
+        # A caller's own function may compare values with limits in real units.
+        in_units = isinstance(stage, FunctionSampler)
+        given = self.encoding.unscaled(given) if in_units else given
         made, y = sampler.fit_resample(given, rows.y)
         if len(erased := np.setdiff1d(classes, y)):
             raise ValueError(
@@ -97,6 +139,7 @@ class TrainingSet:
                 "much for it. Clean one class only, or use another strategy."
             )
         source = _sources(sampler, given, made)
+        made = self.encoding.scaled(made) if in_units else made
         origin = np.where(source == SYNTHETIC, SYNTHETIC, rows.origin[source])
         return Rows(
             made if reads_codes else self.encoding.from_one_hot(made), y, origin
@@ -137,14 +180,10 @@ class TrainingSet:
         return clone(SMOTENC(encoding.code_positions, **settings))
 
     def _declared_categories(self, stage: Any) -> list[Any]:
-        columns = self.frame.columns
         if isinstance(stage, SMOTEN):
-            return list(columns)
+            return list(self.frame)
         declared = getattr(stage, "categorical_features", "auto")
-        if isinstance(declared, str):
-            return []
-        by_position = np.asarray(declared).dtype.kind in "biu"
-        return list(columns[np.asarray(declared)] if by_position else declared)
+        return [] if isinstance(declared, str) else column_names(self.frame, declared)
 
 
 def _sources(sampler: Any, given: Matrix, made: Matrix) -> NDArray[np.intp]:

@@ -108,6 +108,8 @@ def as_strategies(
                 'strategies={"none": "none", "mine": sampler}.'
             )
         choices = {name: name for name in names}
+    if not all(isinstance(name, str) for name in choices):
+        raise ValueError(f"Strategies must be named with text, got {list(choices)}.")
     if not choices:
         raise ValueError(f"strategies is empty; choose from {STRATEGIES}.")
     return {name: as_strategy(choice, random_state) for name, choice in choices.items()}

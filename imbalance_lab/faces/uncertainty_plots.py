@@ -53,7 +53,7 @@ def plot_reliability(
         ax.vlines(
             table["predicted"], table["low"], table["high"], color=style["color"], lw=1
         )
-    top = ax.dataLim.max.max()
+    top = max(ax.dataLim.max)
     ax.update_datalim([(0, 0), (top, top)])  # so that the diagonal looks like one
     ax.axline((0, 0), slope=1, label="calibrated", **GUIDE_LINE)
     ax.set(xlabel="predicted probability", ylabel="share that was positive")

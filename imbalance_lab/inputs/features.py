@@ -45,6 +45,19 @@ def numeric_columns(frame: pd.DataFrame) -> list[Any]:
     return [name for name, dtype in frame.dtypes.items() if dtype.kind in "iuf"]
 
 
+def column_names(frame: pd.DataFrame, chosen: Any) -> list[Any]:
+    """Resolve scikit-learn's ways to choose columns: names, positions, mask, slice."""
+    if isinstance(chosen, slice):
+        by_name = isinstance(chosen.start, str) or isinstance(chosen.stop, str)
+        return list(frame.loc[:0, chosen] if by_name else frame.columns[chosen])
+    by_position = np.asarray(chosen).dtype.kind in "biu"
+    return list(
+        frame.columns[np.atleast_1d(chosen)]
+        if by_position
+        else np.ravel(chosen).tolist()
+    )
+
+
 def like_features(frame: pd.DataFrame, X: Any) -> Any:
     """Return `frame` in the container that the caller used for `X`."""
     return frame if isinstance(X, pd.DataFrame) else frame.to_numpy()

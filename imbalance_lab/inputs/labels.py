@@ -24,9 +24,10 @@ def as_vector(values: ArrayLike, name: str) -> Any:
     if vector.ndim == 2 and vector.shape[1] == 1:
         vector = vector[:, 0]
     if vector.ndim != 1:
+        hint = " From predict_proba, pass the positive class's column alone."
         raise ValueError(
-            f"{name} must hold one value per row, but has shape {vector.shape}. "
-            "From predict_proba, pass the positive class's column alone."
+            f"{name} must hold one value per row, but has shape {vector.shape}."
+            + hint * (vector.ndim == 2 and "score" in name)
         )
     if len(vector) == 0:
         raise ValueError(f"{name} is empty; at least one row of each class is needed.")

@@ -59,7 +59,12 @@ def reliability_table(
     scores = check_probabilities(scores)
     ordered = np.sort(scores)
     edges = np.percentile(ordered, np.linspace(0, 1, bins + 1)[1:] * 100)
-    ends = np.unique(ordered.searchsorted(edges, "right"))
+    # A tie that fills whole groups gets its own, or it would swallow its neighbours.
+    crowded = edges[1:][np.diff(edges) == 0]
+    ends = np.union1d(
+        ordered.searchsorted(edges, "right"), ordered.searchsorted(crowded)
+    )
+    ends = ends[ends > 0]
     rows = np.diff(ends, prepend=0)
     positives = np.sort(scores[positive]).searchsorted(ordered[ends - 1], "right")
     observed = np.diff(positives, prepend=0) / rows

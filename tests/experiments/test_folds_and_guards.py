@@ -8,6 +8,7 @@ from imblearn.pipeline import make_pipeline
 from sklearn import ensemble
 from sklearn import model_selection as selection
 from sklearn.calibration import CalibratedClassifierCV
+from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LinearRegression, LogisticRegression, SGDClassifier
 from sklearn.neural_network import MLPClassifier
 
@@ -60,6 +61,11 @@ def run(model, X=X, y=Y, strategies=("none",), **options):
         ({"strategies": []}, "strategies is empty"),
         ({"strategies": [SMOTE()]}, "name them"),
         ({"strategies": ["smot"]}, "got 'smot'"),
+        ({"strategies": {(1, 2): "none"}}, "named with text"),
+        (
+            {"X": pd.DataFrame({"a": ["?"] * 9 + list(X[9:, 0])}), "cv": 3},
+            "'a' holds numbers as text",
+        ),
         ({"goal": "f1"}, "goal must be"),
         ({"random_state": None}, "must be an integer"),
         (
@@ -67,7 +73,7 @@ def run(model, X=X, y=Y, strategies=("none",), **options):
                 "X": pd.DataFrame({"id": [f"r{i}" for i in range(900)]}),
                 "y": np.arange(900) < 90,
             },
-            "'id' has 720 different values",
+            "'id' has 900 different values",
         ),
     ],
 )
@@ -166,3 +172,15 @@ def test_repeats_that_chance_explains_are_split():
     result = run(LogisticRegression(), X > 0.5)
     assert "split like any others" in result.grouping
     assert np.bincount(result.fold_of_row).tolist() == [40] * 5
+
+
+def test_a_frozen_model_is_refused():
+    with pytest.raises(ValueError, match="never refitted"):
+        run(FrozenEstimator(LogisticRegression().fit(X, Y)))
+
+
+def test_an_unseeded_splitter_takes_the_seed():
+    cv = selection.StratifiedKFold(3, shuffle=True)
+    first, second = (run(LogisticRegression(), cv=cv).fold_of_row for _ in range(2))
+    assert first.tolist() == second.tolist()
+    assert cv.random_state is None

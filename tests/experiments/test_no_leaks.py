@@ -93,3 +93,15 @@ def test_noise_stays_noise_when_subjects_repeat():
     X = X[subject] + np.random.default_rng(0).normal(0, 1e-3, (800, 3))
     assert memoriser_auc(X, y[subject]) > 0.95
     assert memoriser_auc(X, y[subject], groups=subject.astype(str)) < 0.62
+
+
+def test_copied_positives_are_noticed_among_chance_repeats():
+    X = np.random.default_rng(0).integers(0, 8, (240, 3))
+    y = np.arange(240) % 12 == 0
+    rows = np.r_[np.arange(240), np.tile(np.flatnonzero(y), 3)]
+    assert memoriser_auc(X[rows], y[rows]) < 0.62
+
+
+def test_copies_are_noticed_in_a_single_column():
+    X, y = rare_rows(shift=0, positives=50, columns=1)
+    assert memoriser_auc(np.repeat(X, 4, axis=0), np.repeat(y, 4)) < 0.62

@@ -100,3 +100,22 @@ def test_only_a_strategy_that_worked_can_be_refitted():
         result.refit("class_weight")
     with pytest.raises(ValueError, match="must be one of"):
         result.refit("smote")
+
+
+def test_categories_that_arrive_as_another_type_are_matched_or_refused():
+    X, y = rare_rows()
+    rows = pd.DataFrame(
+        {
+            "flag": X[:, 0] > 1,
+            "code": (X[:, 1] > 1).astype(int).astype(str),
+            "size": X[:, 2],
+        }
+    )
+    model = lab.compare(
+        LogisticRegression(), rows, y, strategies=["none"], n_jobs=1
+    ).refit("none")
+    np.testing.assert_array_equal(
+        model.predict_proba(rows.astype({"flag": int})), model.predict_proba(rows)
+    )
+    with pytest.raises(ValueError, match="'code' held text"):
+        model.predict(rows.astype({"code": int}))

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from imblearn import combine, over_sampling, under_sampling
+from imblearn import FunctionSampler, combine, over_sampling, under_sampling
 from imblearn.over_sampling import SMOTE
 from imblearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -145,3 +145,15 @@ def test_bad_input_is_named(change, strategy, message):
     X, y = mixed_table()
     with pytest.raises(ValueError, match=message):
         lab.resample(change(X), y, strategy)
+
+
+def test_a_function_sampler_works_in_the_callers_units():
+    X, y = np.arange(100).reshape(-1, 2) / 10, np.arange(50) % 2
+    below = FunctionSampler(func=lambda X, y: (X[X[:, 0] <= 0.6], y[X[:, 0] <= 0.6]))
+    assert lab.resample(X, y, below).origin.tolist() == [0, 1, 2, 3]
+
+
+def test_integers_that_floats_would_change_are_refused():
+    X, y = mixed_table()
+    with pytest.raises(ValueError, match="'id' holds integers too large"):
+        lab.resample(X.assign(id=2**60 + np.arange(200)), y, "smote")

@@ -16,10 +16,17 @@ def test_equal_to_scikit_learn(rows, bins):
     assert lab.brier_score(y, chance) == pytest.approx(
         brier_score_loss(y, chance), abs=1e-12
     )
+    chance = (chance + np.arange(len(y)) * 1e-6) / 1.001  # ties are tested below
     table = lab.reliability_table(y, chance, bins=bins)
     expected = calibration_curve(y, chance, n_bins=bins, strategy="quantile")
     np.testing.assert_allclose(table[["observed", "predicted"]].T, expected, atol=1e-12)
     assert table["rows"].sum() == len(y)
+
+
+@pytest.mark.parametrize("tied", [0.0, 1.0])
+def test_a_large_tie_keeps_to_its_own_group(tied):
+    chance = np.r_[np.linspace(0.1, 0.5, 20), np.full(280, tied)]
+    assert sorted(lab.reliability_table([0, 1] * 150, chance)["rows"]) == [20, 280]
 
 
 def test_interval_is_wilsons():
