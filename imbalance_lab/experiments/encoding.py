@@ -82,9 +82,12 @@ class Encoding:
                 and seen.dtype != "category"
                 and _is_text(seen)
             ):
-                words = seen[pd.isna(pd.to_numeric(seen, errors="coerce"))].dropna()
+                values = seen.dropna().to_series()
+                words = values[pd.to_numeric(values, errors="coerce").isna()]
                 if len(words) < len(seen) / 10:
-                    strays = f", because of {words[:3].tolist()}" if len(words) else ""
+                    strays = (
+                        f", because of {words.head(3).tolist()}" if len(words) else ""
+                    )
                     raise UnusableColumn(
                         f"Column {name!r} holds numbers as text{strays}. Use "
                         'pd.to_numeric, or .astype("category") if they are codes.'
