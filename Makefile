@@ -5,10 +5,11 @@ CHAPTER ?=
 
 BIN := .venv/bin
 READY := .venv/.ready
+LAB_SETTINGS := .venv/share/jupyter/lab/settings/overrides.json
 # nbval runs a notebook's cells in order, so they must stay on one worker.
 PYTEST := $(BIN)/pytest -n 2 --dist loadscope
 
-.PHONY: serve book lab test test-all lint refresh bench lock
+.PHONY: serve book lab handouts test test-all lint refresh bench lock
 
 serve: book
 	$(BIN)/python -m http.server $(PORT) --bind 127.0.0.1 --directory _build/html
@@ -16,14 +17,17 @@ serve: book
 book: $(READY)
 	$(BIN)/jupyter-book build . --all --warningiserror --nitpick --keep-going
 
-lab: $(READY)
+lab: $(READY) $(LAB_SETTINGS)
 	$(BIN)/jupyter lab --ip 127.0.0.1 --allow-root book
+
+handouts: $(READY)
+	$(BIN)/python book/_ext/handouts.py _build/handouts
 
 test: $(READY)
 	$(PYTEST)
 
-test-all: test book
-	$(BIN)/pytest -m full tests
+test-all: test book $(LAB_SETTINGS)
+	$(BIN)/pytest -n 2 -m full tests
 
 lint: $(READY)
 	$(BIN)/ruff check
@@ -44,9 +48,14 @@ bench: $(READY)
 # Needs uv. Run it after changing the dependencies in pyproject.toml.
 lock:
 	{ echo '# Every version pinned. Rebuild with: make lock'; echo '-e .'; \
-	  uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
-	    --quiet --no-annotate --no-header; } > requirements.new
+	  uv pip compile pyproject.toml --extra course --extra dev --universal \
+	    --python-version 3.11 --quiet --no-annotate --no-header; } > requirements.new
 	mv requirements.new requirements.txt
+
+# JupyterLab takes the arrow keys for its headings; this gives them to the slides.
+$(LAB_SETTINGS): book/_ext/overrides.json | $(READY)
+	mkdir -p $(@D)
+	cp $< $@
 
 $(READY): requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; (3, 11) <= sys.version_info[:2] <= (3, 13) or sys.exit("Python 3.11 to 3.13 is needed. Try: make PYTHON=python3.13")'

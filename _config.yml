@@ -16,6 +16,7 @@ sphinx:
   recursive_update: true
   extra_extensions: [sphinx.ext.autodoc, sphinx.ext.napoleon]
   local_extensions:
+    explorers: book/_ext
     offline_site: book/_ext
   config:
     html_static_path: [book/_static]
@@ -34,4 +35,4 @@ sphinx:
     napoleon_attr_annotations: false
     default_role: literal
     toc_object_entries_show_parents: hide
-    nitpick_ignore_regex: [["py:class", "pandas[.]DataFrame"]]
+    nitpick_ignore_regex: [["py:class", "pandas[.]DataFrame|altair[.].*"]]

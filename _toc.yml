@@ -25,6 +25,10 @@ parts:
       - file: book/14-calibration
       - file: book/15-uncertainty
       - file: book/16-verdict
+  - caption: For instructors
+    chapters:
+      - file: book/instructors
+      - file: book/authoring
   - caption: Reference
     chapters:
       - file: book/mistakes

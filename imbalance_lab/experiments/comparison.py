@@ -11,12 +11,12 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from sklearn.model_selection import FixedThresholdClassifier
 
-from ..inputs.features import as_frame, like_features
+from ..inputs.features import as_frame, like_features, numeric_columns
 from ..inputs.labels import check_same_length, label_array, rare_positive
 from ..measures.goals import Goal, MaxF, check_goal
 from ..measures.thresholds import choose_threshold
 from .crossfit import cross_fit
-from .encoding import Encoding
+from .encoding import check_categories, distinct_values
 from .final_model import StrategyClassifier
 from .fitting import Learner
 from .folds import make_folds
@@ -89,26 +89,36 @@ class Comparison:
             )
         return self.baseline
 
-    def refit(self, strategy: str) -> FixedThresholdClassifier:
-        """Fit one strategy on all the rows, with its tuned threshold built in.
+    @property
+    def choice(self) -> str:
+        """The plain model, unless some are clearly better: then the best of those."""
+        plain = self._plain()
+        gains = self.summary["difference"][self.summary["verdict"] == "better"]
+        return str(gains.abs().idxmax()) if len(gains) else plain
 
-        The threshold is chosen for `goal` on the out-of-fold `scores`. The model
-        takes rows as `compare` did, predicts your own labels, and can be pickled.
-        """
+    def threshold(self, strategy: str) -> float:
+        """Choose one strategy's threshold for `goal`, on its out-of-fold `scores`."""
         if strategy not in self._models:
             raise ValueError(
                 f"strategy must be one of {list(self._models)}, got {strategy!r}."
             )
         if self.scores[strategy].isna().any():
             raise ValueError(f"{strategy!r} {self.summary['note'][strategy]}")
-        X, y = self._rows
-        point = choose_threshold(
-            y, self.scores[strategy], self.goal, pos_label=self.pos_label
-        )
+        return choose_threshold(
+            self._rows[1], self.scores[strategy], self.goal, pos_label=self.pos_label
+        ).threshold
+
+    def refit(self, strategy: str) -> FixedThresholdClassifier:
+        """Fit one strategy on all the rows, with its `threshold` built in.
+
+        The model takes rows as `compare` did, predicts your own labels, and can be
+        pickled.
+        """
+        threshold = self.threshold(strategy)
         model = FixedThresholdClassifier(
-            self._models[strategy], threshold=point.threshold, pos_label=self.pos_label
+            self._models[strategy], threshold=threshold, pos_label=self.pos_label
         )
-        return model.fit(X, y)
+        return model.fit(*self._rows)
 
     def differences(self, measure: str = "goal_value") -> pd.DataFrame:
         """Subtract the plain model's result from each strategy's, fold by fold.
@@ -221,7 +231,7 @@ def compare(
         takes_frame=isinstance(X, pd.DataFrame),
     )
     if not learner.has_pipeline:
-        Encoding(frame).check_categories()
+        check_categories(distinct_values(frame.drop(columns=numeric_columns(frame))))
     results = cross_fit(learner, chosen, frame, labels, folds, n_jobs)
     table = fold_table(results, positive, folds, goal, learner.gives_probabilities)
     baseline = next((name for name, s in chosen.items() if s.is_plain), None)

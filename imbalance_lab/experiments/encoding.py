@@ -9,10 +9,9 @@ from numpy.typing import NDArray
 from sklearn.preprocessing import StandardScaler
 
 from ..inputs.features import numeric_columns
+from ..inputs.roles import MOST_CATEGORIES
 
 Matrix = NDArray[np.float64]
-
-MOST_CATEGORIES = 500
 
 # With more values than this, text that is nearly all digits is a misread number.
 _MOST_DIGIT_CATEGORIES = 20
@@ -30,6 +29,32 @@ def _is_text(values: Any) -> bool:
     return any(isinstance(value, str) for value in values.unique())
 
 
+def distinct_values(frame: pd.DataFrame) -> dict[Any, pd.Index]:
+    """List each column's values, in order of appearance."""
+    return {name: pd.Index(c.unique(), dtype=c.dtype) for name, c in frame.items()}
+
+
+def check_categories(categories: dict[Any, pd.Index]) -> None:
+    """Refuse numbers stored as text, and columns with too many values to encode."""
+    for name, seen in categories.items():
+        is_text = seen.dtype != "category" and _is_text(seen)
+        if is_text and len(seen) > _MOST_DIGIT_CATEGORIES:
+            values = seen.dropna().to_series()
+            words = values[pd.to_numeric(values, errors="coerce").isna()]
+            if len(words) < len(seen) / 10:
+                strays = f", because of {words.head(3).tolist()}" if len(words) else ""
+                raise UnusableColumn(
+                    f"Column {name!r} holds numbers as text{strays}. Use "
+                    'pd.to_numeric, or .astype("category") if they are codes.'
+                )
+        if len(seen) > MOST_CATEGORIES:
+            raise UnusableColumn(
+                f"Column {name!r} has {len(seen):,} different values; the limit "
+                f"for a category is {MOST_CATEGORIES}. Drop it if it is an "
+                "identifier or free text, or convert it if it holds numbers."
+            )
+
+
 class Encoding:
     """Medians, scales and categories, learned from training rows alone.
 
@@ -41,10 +66,7 @@ class Encoding:
     def __init__(self, train: pd.DataFrame, categorical: Collection[Any] = ()) -> None:
         self.columns = train.columns
         self.numeric = [c for c in numeric_columns(train) if c not in categorical]
-        self.categories: dict[Any, pd.Index] = {
-            name: pd.Index(train[name].unique(), dtype=train[name].dtype)
-            for name in train.columns.difference(self.numeric, sort=False)
-        }
+        self.categories = distinct_values(train.drop(columns=self.numeric))
         # A column that is all gaps carries no information, so any constant will do.
         self.medians = train[self.numeric].median().fillna(0).to_numpy(np.float64)
         self.scaler = StandardScaler()
@@ -75,34 +97,10 @@ class Encoding:
                     f"Column {name!r} held {kind} in training, but does not now."
                 )
 
-    def check_categories(self) -> None:
-        for name, seen in self.categories.items():
-            if (
-                len(seen) > _MOST_DIGIT_CATEGORIES
-                and seen.dtype != "category"
-                and _is_text(seen)
-            ):
-                values = seen.dropna().to_series()
-                words = values[pd.to_numeric(values, errors="coerce").isna()]
-                if len(words) < len(seen) / 10:
-                    strays = (
-                        f", because of {words.head(3).tolist()}" if len(words) else ""
-                    )
-                    raise UnusableColumn(
-                        f"Column {name!r} holds numbers as text{strays}. Use "
-                        'pd.to_numeric, or .astype("category") if they are codes.'
-                    )
-            if len(seen) > MOST_CATEGORIES:
-                raise UnusableColumn(
-                    f"Column {name!r} has {len(seen):,} different values; the limit "
-                    f"for a category is {MOST_CATEGORIES}. Drop it if it is an "
-                    "identifier or free text, or convert it if it holds numbers."
-                )
-
     def one_hot(self, coded: Matrix) -> Matrix:
         if not self.categories:
             return coded
-        self.check_categories()
+        check_categories(self.categories)
         indicators = [
             coded[:, [position]] == np.arange(len(seen))
             for position, seen in zip(

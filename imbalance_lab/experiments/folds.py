@@ -46,16 +46,14 @@ def _repeats(columns: list[Ids]) -> int:
     return len(columns[0]) - len(pd.unique(_row_ids(columns)))
 
 
-def _identical_rows(
-    frame: pd.DataFrame, positive: Mask, random_state: int
-) -> tuple[Ids | None, str]:
+def identical_rows(frame: pd.DataFrame, positive: Mask) -> tuple[Ids | None, str]:
     """Find the rows that repeat, unless chance alone would repeat about as many."""
     columns = [pd.factorize(c, use_na_sentinel=False)[0] for _, c in frame.items()]
     ids = _row_ids(columns)
     distinct = ids.max() + 1
     if not (repeats := len(ids) - distinct):
         return None, "No row repeats another."
-    rng = np.random.default_rng(random_state)
+    rng = np.random.default_rng(0)  # the decision is about the table, not the seed
 
     def beyond_chance(rows: Mask) -> bool:
         own = [column[rows] for column in columns]
@@ -156,7 +154,7 @@ def make_folds(
     random_state: int,
 ) -> Folds:
     """Split checked rows, and refuse folds that could not be scored."""
-    units, grouping = _identical_rows(frame, positive, random_state)
+    units, grouping = identical_rows(frame, positive)
     if units is None:
         units = np.arange(len(frame))
     group_ids = None

@@ -15,7 +15,7 @@ from sklearn.base import clone
 from sklearn.metrics import pairwise_distances_argmin
 
 from ..inputs.features import column_names
-from .encoding import Encoding, Matrix
+from .encoding import Encoding, Matrix, check_categories
 from .neighbours import neighbour_search
 
 SYNTHETIC = -1
@@ -131,7 +131,7 @@ class TrainingSet:
         # A caller's own function may compare values with limits in real units.
         in_units = isinstance(stage, FunctionSampler)
         given = self.encoding.unscaled(given) if in_units else given
-        made, y = sampler.fit_resample(given, rows.y)
+        made, y = _fit_resample(sampler, given, rows.y)
         if len(erased := np.setdiff1d(classes, y)):
             raise ValueError(
                 f"{name} erased every row of class "
@@ -161,7 +161,7 @@ class TrainingSet:
 
     def _smote_for_these_columns(self, stage: Any) -> Any:
         encoding = self.encoding
-        encoding.check_categories()
+        check_categories(encoding.categories)
         if numbers := [
             c for c in self._declared_categories(stage) if c in encoding.numeric
         ]:
@@ -184,6 +184,17 @@ class TrainingSet:
             return list(self.frame)
         declared = getattr(stage, "categorical_features", "auto")
         return [] if isinstance(declared, str) else column_names(self.frame, declared)
+
+
+def _fit_resample(sampler: Any, given: Matrix, y: NDArray[Any]) -> tuple[Any, Any]:
+    if getattr(sampler, "kind_sel", None) != "mode":
+        return tuple(sampler.fit_resample(given, y))
+    # SciPy takes the mode of numbers only, so text and booleans are numbered.
+    classes, codes = np.unique(y, return_inverse=True)
+    if isinstance(edited := sampler.sampling_strategy, list):
+        sampler.set_params(sampling_strategy=list(map(classes.tolist().index, edited)))
+    made, codes = sampler.fit_resample(given, codes)
+    return made, classes[codes]
 
 
 def _sources(sampler: Any, given: Matrix, made: Matrix) -> NDArray[np.intp]:

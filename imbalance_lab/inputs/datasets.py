@@ -1,15 +1,23 @@
 """The course's data sets. Each loader returns ``X, y`` with the rare class as 1."""
 
-from importlib.resources import files
+from pathlib import Path
 
 import pandas as pd
 
 Dataset = tuple[pd.DataFrame, pd.Series]
 
 
+def _file(name: str) -> Path:
+    return Path(__file__).with_name("data") / f"{name}.csv.gz"
+
+
 def _read(name: str) -> pd.DataFrame:
-    with files(__package__).joinpath("data", f"{name}.csv.gz").open("rb") as stream:
-        return pd.read_csv(stream, compression="gzip")
+    return pd.read_csv(_file(name))
+
+
+def example_file() -> Path:
+    """Return the path of the hypothyroid file, whose target is ``diagnosis``."""
+    return _file("hypothyroid")
 
 
 def _indicator(is_positive: pd.Series, name: str) -> pd.Series:

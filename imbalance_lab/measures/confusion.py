@@ -44,6 +44,11 @@ class Confusion:
     def fpr(self) -> Any:
         return self.fp / (self.fp + self.tn)
 
+    def at_prevalence(self, share: float) -> "Confusion":
+        """Return the shares of all rows if positives made up `share` of them."""
+        caught, alarmed = share * self.recall, (1 - share) * self.fpr
+        return Confusion(caught, alarmed, share - caught, 1 - share - alarmed)
+
     def f_score(self, beta: float = 1) -> Any:
         # From counts, not from precision and recall, which can give 0/0.
         found = (1 + beta**2) * self.tp

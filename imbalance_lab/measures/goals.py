@@ -25,6 +25,11 @@ class Goal(ABC):
     def quantity(self) -> str:
         """The name of what `value` measures."""
 
+    @property
+    @abstractmethod
+    def aim(self) -> str:
+        """The goal in words."""
+
     @abstractmethod
     def value(self, counts: Confusion) -> Any:
         """Measure the quantity at each threshold."""
@@ -62,6 +67,10 @@ class MaxF(Goal):
     def quantity(self) -> str:
         return f"F{self.beta:g}"
 
+    @property
+    def aim(self) -> str:
+        return f"the highest {self.quantity}"
+
     def value(self, counts: Confusion) -> Any:
         return counts.f_score(self.beta)
 
@@ -80,6 +89,13 @@ class MinCost(Goal):
         _check_positive("false_negative", self.false_negative)
 
     @property
+    def aim(self) -> str:
+        prices = (
+            f"{self.false_positive:g} a false alarm and {self.false_negative:g} a miss"
+        )
+        return f"the lowest cost per row, at {prices}"
+
+    @property
     def break_even(self) -> float:
         """Elkan's threshold, the best cut for calibrated probabilities.
 
@@ -90,9 +106,11 @@ class MinCost(Goal):
         """
         return self.false_positive / (self.false_positive + self.false_negative)
 
+    def total(self, counts: Confusion) -> Any:
+        return self.false_positive * counts.fp + self.false_negative * counts.fn
+
     def value(self, counts: Confusion) -> Any:
-        cost = self.false_positive * counts.fp + self.false_negative * counts.fn
-        return cost / counts.rows
+        return self.total(counts) / counts.rows
 
 
 @dataclass(frozen=True)
@@ -107,6 +125,10 @@ class RecallAtLeast(Goal):
 
     def __post_init__(self) -> None:
         _check_positive("The recall floor", self.r, 1)
+
+    @property
+    def aim(self) -> str:
+        return f"the highest precision with a recall of at least {self.r:g}"
 
     def value(self, counts: Confusion) -> Any:
         return counts.precision
@@ -127,6 +149,10 @@ class PrecisionAtLeast(Goal):
 
     def __post_init__(self) -> None:
         _check_positive("The precision floor", self.p, 1)
+
+    @property
+    def aim(self) -> str:
+        return f"the highest recall with a precision of at least {self.p:g}"
 
     def value(self, counts: Confusion) -> Any:
         return counts.recall
@@ -150,6 +176,12 @@ class FlagAtMost(Goal):
 
     def __post_init__(self) -> None:
         _check_positive("share", self.share, 1)
+
+    @property
+    def aim(self) -> str:
+        return (
+            f"the highest recall while flagging at most {100 * self.share:g}% of rows"
+        )
 
     def value(self, counts: Confusion) -> Any:
         return counts.recall

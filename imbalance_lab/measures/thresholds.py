@@ -88,6 +88,14 @@ def threshold_table(
     return pd.DataFrame(columns, copy=False)
 
 
+def counts_at(ranking: Ranking, cuts: ArrayLike) -> Confusion:
+    """Return the four counts at any cuts, whether or not a row scores just that."""
+    flagged = len(ranking.ordered) - ranking.ordered.searchsorted(cuts)
+    tp = np.append(ranking.counts()[0], 0)[ranking.levels.searchsorted(cuts)]
+    fp = flagged - tp
+    return Confusion(tp, fp, ranking.n_positive - tp, ranking.n_negative - fp)
+
+
 def best_point(ranking: Ranking, goal: Goal) -> OperatingPoint:
     """Pick the goal's best threshold, with flagging nothing as a candidate."""
     tp, fp = (np.append(0, count[::-1]) for count in ranking.counts())

@@ -1,23 +1,18 @@
 """What nbval cannot see: each lesson's shape, and the claims behind its prose."""
 
+import json
 import re
-from pathlib import Path
 
-import nbformat
 import pytest
 
 import imbalance_lab as lab
+from imbalance_lab.faces.explorers.parts import MIME
+from tests.course.lessons import BOOK, LESSONS, code, tagged
 
-BOOK = Path(__file__).parents[2] / "book"
 
-
-@pytest.fixture(params=sorted(BOOK.glob("*.ipynb")), ids=lambda path: path.stem)
+@pytest.fixture(params=LESSONS)
 def cells(request):
-    return nbformat.read(request.param, as_version=4).cells
-
-
-def code(cells):
-    return [cell for cell in cells if cell.cell_type == "code"]
+    return LESSONS[request.param]
 
 
 def test_outputs_come_from_one_clean_run(cells):
@@ -46,7 +41,7 @@ def test_three_to_five_figures_each_with_alt_text(cells):
 
 
 def test_claims_are_silent_collapsed_and_off_the_site(cells):
-    claims = [cell for cell in cells if "claim" in cell.metadata.get("tags", [])]
+    claims = tagged(cells, "claim")
     assert len(claims) >= 3
     for cell in claims:
         assert "remove-cell" in cell.metadata["tags"]
@@ -86,3 +81,44 @@ def test_every_public_name_is_in_the_reference():
         re.M,
     )
     assert sorted(documented) == sorted(lab.__all__)
+
+
+def test_three_exercises_with_folded_solutions(cells):
+    solutions = tagged(cells, "solution")
+    assert len(tagged(cells, "exercise")) == len(solutions) >= 3
+    for cell in solutions:
+        assert "hide-cell" in cell.metadata["tags"]
+        assert cell.metadata["jupyter"]["source_hidden"]
+        # JupyterLab shows a folded cell's first line.
+        assert cell.source.startswith("# Solution\n")
+        assert "Right." in json.dumps(cell.outputs[0])
+
+
+def test_every_section_opens_a_slide_and_claims_stay_off_them(cells):
+    def kind(cell):
+        return cell.metadata.get("slideshow", {}).get("slide_type")
+
+    prose = [cell for cell in cells if cell.cell_type == "markdown"]
+    assert {kind(cell) for cell in prose if cell.source.startswith("#")} == {"slide"}
+    assert {kind(cell) for cell in tagged(cells, "claim")} == {"skip"}
+
+
+def test_every_explorer_is_used_small_and_comes_with_a_question():
+    used = set()
+    for cells in LESSONS.values():
+        for place, cell in enumerate(cells):
+            if any(
+                MIME in output.get("data", {}) for output in cell.get("outputs", [])
+            ):
+                used.add(re.search(r"explore_\w+", cell.source)[0])
+                stored = json.dumps([[[cell.outputs]]], indent=1)  # as deep as on disk
+                assert len(stored) <= 150_000
+                assert any("**Try it.**" in c.source for c in cells[place - 2 : place])
+    assert used == {name for name in lab.__all__ if name.startswith("explore_")}
+
+
+def test_the_instructor_has_notes_on_every_lesson():
+    sections = (BOOK / "instructors.md").read_text(encoding="utf-8").split("\n### ")[1:]
+    for name, notes in zip(LESSONS, sections, strict=True):
+        assert f"({name}.ipynb)" in notes
+        assert notes.count("Model answer") == 2

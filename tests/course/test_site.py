@@ -1,70 +1,14 @@
-"""The built site, in a real browser. A missing part is a failure, never a skip."""
-
-import os
-import shutil
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
-from threading import Thread
+"""The built site, in a real browser."""
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.course.lessons import BOOK, DESKTOP, LESSONS, PHONE
 
 pytestmark = pytest.mark.full
 
-ROOT = Path(__file__).parents[2]
-SITE = ROOT / "_build" / "html"
-LESSONS = sorted(path.stem for path in (ROOT / "book").glob("*.ipynb"))
-PAGES = LESSONS + sorted(path.stem for path in (ROOT / "book").glob("*.md"))
-PHONE, DESKTOP = 375, 1280
-
-
-class QuietHandler(SimpleHTTPRequestHandler):
-    def log_message(self, *args):
-        pass
-
-
-@pytest.fixture(scope="module")
-def site():
-    assert (SITE / "index.html").exists(), "build the site first: make book"
-    with ThreadingHTTPServer(
-        ("127.0.0.1", 0), partial(QuietHandler, directory=SITE)
-    ) as server:
-        Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/"
-        server.shutdown()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = shutil.which(os.environ.get("CHROMIUM", "chromium"))
-    assert program, "install Chromium, or name it in the CHROMIUM environment variable"
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
-
-
-@pytest.fixture
-def visit(site, browser):
-    """Open a page, and fail afterwards on any error or any request to another host."""
-    page, problems = browser.new_page(), []
-
-    def refuse(route):
-        problems.append(f"request to {route.request.url}")
-        route.abort()
-
-    page.route(lambda url: not url.startswith(site), refuse)
-    page.on("pageerror", lambda error: problems.append(str(error)))
-    page.on("console", lambda m: m.type == "error" and problems.append(m.text))
-
-    def open_page(path, width=DESKTOP, scheme="light"):
-        page.set_viewport_size({"width": width, "height": 800})
-        page.emulate_media(color_scheme=scheme)
-        page.goto(site + path)
-        return page
-
-    yield open_page
-    page.close()
-    assert not problems
+PAGES = [*LESSONS, *sorted(path.stem for path in BOOK.glob("*.md"))]
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
@@ -109,8 +53,6 @@ def test_the_menu_leads_to_a_chapter(visit, width):
 @pytest.mark.parametrize("width", [PHONE, DESKTOP])
 def test_search_finds_a_chapter(visit, width):
     page = visit("book/index.html", width)
-    if width == PHONE:
-        page.locator("button.primary-toggle:visible").click()
     page.locator("button.search-button__button:visible").first.click()
     page.locator("input[name=q]:visible").fill("Tomek")
     page.keyboard.press("Enter")
@@ -118,7 +60,7 @@ def test_search_finds_a_chapter(visit, width):
 
 
 def test_an_answer_unfolds(visit):
-    answer = visit("book/01-accuracy.html").locator("article details").first
+    answer = visit("book/01-accuracy.html").locator("article section > details").first
     expect(answer.locator("p")).to_be_hidden()
     answer.locator("summary").click()
     expect(answer.locator("p")).to_be_visible()
@@ -131,7 +73,28 @@ def test_the_download_is_the_notebook(visit, name):
     with page.expect_download() as download:
         page.locator("a.btn-download-source-button").click()
     assert download.value.suggested_filename == f"{name}.ipynb"
-    assert (
-        download.value.path().read_bytes()
-        == (ROOT / "book" / f"{name}.ipynb").read_bytes()
+    assert download.value.path().read_bytes() == (BOOK / f"{name}.ipynb").read_bytes()
+
+
+def test_a_solution_unfolds(visit):
+    solution = visit("book/01-accuracy.html").locator(".tag_solution").first
+    expect(solution.locator("pre").first).to_be_hidden()
+    solution.get_by_text("Show the solution").click()
+    expect(solution.locator("pre").first).to_be_visible()
+
+
+@pytest.mark.parametrize(("width", "scheme"), [(DESKTOP, "light"), (PHONE, "dark")])
+@pytest.mark.parametrize("name", PAGES)
+def test_axe_finds_nothing_serious(visit, name, width, scheme):
+    page = visit(f"book/{name}.html", width, scheme)
+    expect(page.locator(".explorer svg")).to_have_count(
+        page.locator(".explorer").count()
     )
+    page.locator("article details").evaluate_all("all => all.map(d => d.open = true)")
+    page.wait_for_timeout(600)  # the theme marks what scrolls a moment after loading
+    found = Axe().run(page, "article.bd-article", {"preload": False}).response["violations"]
+    assert not [
+        (rule["id"], rule["nodes"][0]["html"][:150], rule["nodes"][0]["failureSummary"])
+        for rule in found
+        if rule["impact"] in ("serious", "critical")
+    ]

@@ -157,3 +157,17 @@ def test_integers_that_floats_would_change_are_refused():
     X, y = mixed_table()
     with pytest.raises(ValueError, match="'id' holds integers too large"):
         lab.resample(X.assign(id=2**60 + np.arange(200)), y, "smote")
+
+
+@pytest.mark.parametrize("names", [[False, True], ["fine", "poor"]])
+@pytest.mark.parametrize("by_name", [False, True])
+def test_enn_votes_by_mode_on_any_labels(names, by_name):
+    X, y = lab.load_wine()
+    edited = names[:1] if by_name else "auto"
+    enn = under_sampling.EditedNearestNeighbours(
+        kind_sel="mode", sampling_strategy=edited
+    )
+    kept = lab.resample(X, np.take(names, y), enn)
+    numbered = lab.resample(X, y, enn.set_params(sampling_strategy="auto"))
+    assert len(kept.y) == len(y) - 30
+    assert kept.y.tolist() == np.take(names, numbered.y).tolist()

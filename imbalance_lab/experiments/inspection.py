@@ -1,0 +1,281 @@
+"""`inspect_table`: look a table over before anything is fitted to it."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass
+from difflib import get_close_matches
+from textwrap import fill
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..inputs import roles
+from ..inputs.cells import as_word, key
+from ..inputs.features import as_frame
+from ..inputs.labels import rare_positive
+from ..measures.giveaways import giveaway, single_column_auc
+from .folds import identical_rows
+from .strategies import STRATEGIES
+from .workload import too_slow
+
+# Five folds, less one to test and one to tune, leave the six rows that SMOTE needs.
+FEWEST_ROWS = 10
+
+_USED = (roles.NUMBER, roles.CATEGORY)
+_GROUP = "group"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Inspection:
+    """A table made ready for `compare`, and what was found on the way.
+
+    Attributes
+    ----------
+    X, y, groups, pos_label
+        What to pass to `compare`. `groups` is None if no subject repeats.
+    roles
+        Each column's role, such as ``"number"``, ``"category"`` or ``"identifier"``.
+    without_target
+        How many rows were left out for having no label.
+    duplicates
+        How many rows repeat another, and what is done about them, in words.
+    column_aucs
+        How well each column ranks the rows by itself, best first.
+    giveaways
+        The columns that give the target away, and how. They are still in `X`,
+        since only you can tell a leak from a very good measurement.
+    left_out
+        The strategies that would take too long on a table of this size, and why.
+    """
+
+    X: pd.DataFrame
+    y: pd.Series
+    groups: pd.Series | None
+    pos_label: Hashable
+    roles: Mapping[str, str]
+    without_target: int
+    duplicates: str
+    column_aucs: pd.Series
+    giveaways: Mapping[str, str]
+    left_out: Mapping[str, str]
+
+    @property
+    def strategies(self) -> list[str]:
+        """The strategies to pass to `compare`: all but those `left_out`."""
+        return [name for name in STRATEGIES if name not in self.left_out]
+
+    @property
+    def positives(self) -> int:
+        """How many rows are positive."""
+        return int((self.y == self.pos_label).sum())
+
+    def features(self, table: pd.DataFrame) -> pd.DataFrame:
+        """Prepare new rows for a fitted model, as `X` was prepared."""
+        columns = {}
+        for name, known in self.X.items():
+            column = table[_find(table, name, "feature")]
+            columns[name] = (
+                roles.as_numbers(column)
+                if known.dtype.kind == "f"
+                else roles.as_categories(column, roles.spellings(known))
+            )
+        return pd.DataFrame(columns)
+
+    def _columns_by_role(self) -> dict[str, list[str]]:
+        named: dict[str, list[str]] = {role: [] for role in _USED}
+        for name, role in self.roles.items():
+            named.setdefault(role, []).append(name)
+        return {role: names for role, names in named.items() if names}
+
+    def findings(self) -> dict[str, list[str]]:
+        """Say what was found, in sentences under five topics."""
+        rows, best = len(self.y), self.column_aucs.index[0]
+        headings = {
+            roles.NUMBER: "Numbers",
+            roles.CATEGORY: "Categories",
+            _GROUP: "Groups",
+        }
+        return {
+            "leaks": [
+                f"Warning: {name!r} gives the target away: {how}. Unless you would "
+                "know it when you decide, leave it out with --drop."
+                for name, how in self.giveaways.items()
+            ],
+            "rows": [
+                f"{rows:,} rows. The positive class is {self.y.name} = "
+                f"{self.pos_label!r}: {self.positives:,} rows, "
+                f"or {self.positives / rows:.1%}."
+            ]
+            + [f"Left out for having no target: {self.without_target:,} more rows."]
+            * bool(self.without_target),
+            "columns": [
+                f"{headings.get(role, f'Left out ({role})')}: {', '.join(names)}."
+                for role, names in self._columns_by_role().items()
+            ]
+            + [
+                f"The strongest single column is {best!r}, "
+                f"with an AUC of {self.column_aucs[best]:.2f}."
+            ],
+            "splitting": [self.duplicates]
+            + ["The rows of each group share a fold."] * (self.groups is not None)
+            + ["The rows have dates. If they drift, also test on the latest ones."]
+            * (roles.DATE in self.roles.values()),
+            "strategies": [
+                f"Not comparing {name}: {why}." for name, why in self.left_out.items()
+            ],
+        }
+
+    def __repr__(self) -> str:
+        lines = (line for topic in self.findings().values() for line in topic)
+        return "\n".join(
+            fill(
+                line,
+                80,
+                subsequent_indent="  ",
+                break_on_hyphens=False,
+                break_long_words=False,
+            )
+            for line in lines
+        )
+
+
+def _find(table: pd.DataFrame, wanted: object, purpose: str) -> Any:
+    """Match a column's name without regard to spaces or letter case."""
+    names = {key(name): name for name in table}
+    if key(wanted) in names:
+        return names[key(wanted)]
+    near = get_close_matches(key(wanted), names, n=1)
+    raise ValueError(
+        f"There is no {purpose} column {wanted!r}. "
+        + (f"Did you mean {names[near[0]]!r}? " if near else "")
+        + f"The columns are {list(table)[:40]}. If those are not its names, give "
+        "their line with --header-line (0 for none)."
+    )
+
+
+def _labels(column: pd.Series, positive: object) -> tuple[pd.Series, Hashable]:
+    """Return labels in one spelling each, and the positive one."""
+    known = roles.spellings(column)
+    if column.dtype.kind == "f" and (column % 1 == 0).all():
+        known = {name: int(value) for name, value in known.items()}
+    elif column.dtype.kind not in "biu":
+        known = {name: as_word(value) for name, value in known.items()}
+    y = column.astype(object).map({v: known[key(v)] for v in column.unique()})
+    counts = y.value_counts()
+    listed = ", ".join(
+        f"{label!r} ({count:,})" for label, count in counts.head(6).items()
+    )
+    if len(counts) == 1:
+        raise ValueError(f"Column {column.name!r} has only one class: {listed}.")
+    if len(counts) > 2:
+        raise ValueError(
+            f"Column {column.name!r} has {len(counts):,} classes, and needs two: "
+            f"{listed}. The rarest is on {roles.place_of(y == counts.index[-1])}. "
+            "Mend or merge them, or mark one as a gap with --missing."
+        )
+    if positive is not None and key(positive) not in known:
+        raise ValueError(f"--positive {positive!r} is not among the classes: {listed}.")
+    if counts.min() < FEWEST_ROWS:
+        raise ValueError(
+            f"Too few rows of one class: {listed}. At least {FEWEST_ROWS} positives "
+            f"and {FEWEST_ROWS} negatives would do, and 50 give a clearer answer."
+        )
+    if positive is None and counts.nunique() == 1 and set(known) != {"0", "1"}:
+        raise ValueError(f"Neither class is rarer: {listed}. Name one with --positive.")
+    return y, rare_positive(y, None if positive is None else known[key(positive)])[0]
+
+
+def _repeating_identifier(table: pd.DataFrame, found: Mapping[str, str]) -> str | None:
+    """Name the coarsest identifier that different rows share."""
+    identifiers = [name for name, role in found.items() if role == roles.IDENTIFIER]
+    rows = table.drop_duplicates() if identifiers else table
+    counts = {name: rows[name].nunique() for name in identifiers}
+    # A few repeats among many names are namesakes.
+    shared = [name for name in counts if counts[name] < 0.98 * rows[name].count()]
+    return min(shared, key=counts.__getitem__, default=None)
+
+
+def _group_numbers(column: pd.Series) -> pd.Series:
+    codes = pd.factorize(roles.as_categories(column, roles.spellings(column)))[0]
+    # A row with no subject is a group of its own.
+    alone = -1 - np.arange(len(codes))
+    return pd.Series(np.where(codes < 0, alone, codes), column.index, name=column.name)
+
+
+def inspect_table(
+    table: pd.DataFrame,
+    target: str,
+    *,
+    positive: object = None,
+    drop: Iterable[str] = (),
+    group: str | None = None,
+    numeric: Iterable[str] = (),
+    categorical: Iterable[str] = (),
+) -> Inspection:
+    """Give each column a role, and look for leaks, repeats and gaps in the target.
+
+    Identifiers, constants, free text and dates are left out. Spaces and letter case
+    do not matter in names, labels or categories. The options are those of
+    :doc:`the command <command>`.
+
+    Examples
+    --------
+    >>> data = lab.inspect_table(lab.read_table(lab.example_file()), "Diagnosis")
+    >>> data.pos_label, data.positives, data.roles["sex"]
+    ('hypothyroid', 151, 'category')
+    """
+    name = _find(table, target, "target")
+    labelled = table[table[name].notna()].infer_objects()
+    if labelled.empty:
+        raise ValueError(f"Column {name!r} has no labels at all.")
+    y, pos_label = _labels(labelled[name], positive)
+
+    told = {
+        _find(table, column, purpose): role
+        for purpose, role, columns in [
+            ("--numeric", roles.NUMBER, numeric),
+            ("--categorical", roles.CATEGORY, categorical),
+            ("--drop", "as asked", drop),
+            ("--group", _GROUP, [] if group is None else [group]),
+        ]
+        for column in ([columns] if isinstance(columns, str) else columns)
+    }
+    if name in told:
+        raise ValueError(f"{name!r} is the target, so it can have no other role.")
+    rest = labelled.drop(columns=name)
+    found = {c: told.get(c) or roles.role_of(rest[c]) for c in rest}
+    subject = (
+        _repeating_identifier(rest, found)
+        if group is None
+        else _find(table, group, "--group")
+    )
+    if subject is not None:
+        found[subject] = _GROUP
+
+    X = pd.DataFrame(
+        {
+            c: roles.as_numbers(rest[c])
+            if role == roles.NUMBER
+            else roles.as_categories(rest[c], roles.spellings(rest[c]))
+            for c, role in found.items()
+            if role in _USED
+        }
+    )
+    if X.empty:
+        raise ValueError(f"No column is left to learn from. Their roles are {found}.")
+    is_positive = (y == pos_label).to_numpy()
+    left_out = too_slow(X, is_positive)
+    duplicates = identical_rows(as_frame(X), is_positive)[1]
+    aucs = pd.Series({c: single_column_auc(X[c], is_positive) for c in X}, name="AUC")
+    return Inspection(
+        X,
+        y,
+        None if subject is None else _group_numbers(rest[subject]),
+        pos_label,
+        found,
+        len(table) - len(labelled),
+        duplicates,
+        aucs.sort_values(ascending=False, kind="stable"),
+        {c: how for c in X if (how := giveaway(X[c], is_positive, aucs[c]))},
+        left_out,
+    )

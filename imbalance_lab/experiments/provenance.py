@@ -1,0 +1,29 @@
+"""Recover what the samplers do not report: a blend's parents, and a row's voters."""
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.neighbors import NearestNeighbors
+
+from .encoding import Matrix
+
+
+def nearest_others(rows: Matrix, count: int) -> NDArray[np.intp]:
+    """Return the positions of each row's nearest other rows, closest first."""
+    search = NearestNeighbors(n_neighbors=count + 1).fit(rows)
+    # As in imbalanced-learn, the first one found is taken to be the row itself.
+    return np.asarray(search.kneighbors(rows, return_distance=False)[:, 1:])
+
+
+def blend_parents(kin: Matrix, blends: Matrix, k_neighbors: int) -> NDArray[np.intp]:
+    """Return, for each blend, the two rows of `kin` on whose segment it lies."""
+    ends = nearest_others(kin, k_neighbors).ravel()
+    starts = np.repeat(np.arange(len(kin)), k_neighbors)
+
+    def distances(rows: Matrix) -> Matrix:
+        return np.asarray(np.linalg.norm(blends[:, None] - rows, axis=2))
+
+    # Going by way of a point on the segment is no detour.
+    direct = np.linalg.norm(kin[starts] - kin[ends], axis=1)
+    to_kin = distances(kin)
+    segment = (to_kin[:, starts] + to_kin[:, ends] - direct).argmin(axis=1)
+    return np.column_stack([starts[segment], ends[segment]])

@@ -1,0 +1,1 @@
+"""The `imbalance-lab` command: its options, its run, and its three kinds of output."""

@@ -1,0 +1,1 @@
+"""The exercises' checks: a module per chapter, a function per exercise."""
