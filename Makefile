@@ -5,6 +5,7 @@ CHAPTER ?=
 
 BIN := .venv/bin
 READY := .venv/.ready
+ENGINES := .venv/.engines
 LAB_SETTINGS := .venv/share/jupyter/lab/settings/overrides.json
 # nbval runs a notebook's cells in order, so they must stay on one worker.
 PYTEST := $(BIN)/pytest -n 2 --dist loadscope
@@ -26,8 +27,8 @@ handouts: $(READY)
 test: $(READY)
 	$(PYTEST)
 
-test-all: test book $(LAB_SETTINGS)
-	$(BIN)/pytest -n 2 -m full tests
+test-all: test book $(LAB_SETTINGS) $(ENGINES)
+	$(BIN)/pytest -n 2 --dist loadgroup -m full tests
 
 lint: $(READY)
 	$(BIN)/ruff check
@@ -41,7 +42,7 @@ refresh: $(READY)
 		--ExecutePreprocessor.coalesce_streams=True book/$(CHAPTER)*.ipynb
 
 # All benchmarks, or some: make bench ONLY="ranking sql"
-bench: $(READY)
+bench: $(READY) $(ENGINES)
 	$(BIN)/python -m pip install --quiet -r benchmarks/requirements.txt
 	$(BIN)/python -m benchmarks $(ONLY)
 
@@ -56,6 +57,10 @@ lock:
 $(LAB_SETTINGS): book/_ext/overrides.json | $(READY)
 	mkdir -p $(@D)
 	cp $< $@
+
+$(ENGINES): tests/requirements.txt | $(READY)
+	$(BIN)/python -m pip install --quiet -r $<
+	touch $@
 
 $(READY): requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; (3, 11) <= sys.version_info[:2] <= (3, 13) or sys.exit("Python 3.11 to 3.13 is needed. Try: make PYTHON=python3.13")'

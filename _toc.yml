@@ -25,6 +25,7 @@ parts:
       - file: book/14-calibration
       - file: book/15-uncertainty
       - file: book/16-verdict
+      - file: book/17-your-data
   - caption: For instructors
     chapters:
       - file: book/instructors
@@ -33,6 +34,7 @@ parts:
     chapters:
       - file: book/mistakes
       - file: book/running
+      - file: book/command
       - file: book/api
       - file: book/benchmarks
       - file: book/glossary

@@ -55,7 +55,10 @@ from .measures.intervals import average_precision_interval as average_precision_
 from .measures.intervals import roc_auc_interval as roc_auc_interval
 from .measures.ranking import average_precision as average_precision
 from .measures.ranking import roc_auc as roc_auc
-from .measures.sql import sql_auc as sql_auc
+from .measures.sql.api import sql_auc as sql_auc
+from .measures.sql.api import sql_auc_by as sql_auc_by
+from .measures.sql.api import sql_query as sql_query
+from .measures.sql.api import sql_roc_points as sql_roc_points
 from .measures.thresholds import OperatingPoint as OperatingPoint
 from .measures.thresholds import choose_threshold as choose_threshold
 from .measures.thresholds import threshold_table as threshold_table

@@ -10,6 +10,7 @@ from sphinx.application import Sphinx
 
 MIME = "application/vnd.vegalite.v5+json"
 LIBRARY = "vega-bundle.js"
+_EXPORT = "window.vegaEmbed = vegaEmbed;"
 
 
 def as_html(spec: dict[str, Any]) -> str:
@@ -47,7 +48,7 @@ def write_library(app: Sphinx) -> None:
     target = Path(app.outdir, "_static", LIBRARY)
     target.parent.mkdir(parents=True, exist_ok=True)
     # Unwrapped, the bundle's variables would replace Sphinx's own `_`.
-    wrapped = f"(function () {{\n{vl_convert.javascript_bundle()}\n}})();"
+    wrapped = f"(function () {{\n{vl_convert.javascript_bundle(_EXPORT)}\n}})();"
     target.write_text(wrapped, encoding="utf-8")
 
 

@@ -91,7 +91,7 @@ class Comparison:
 
     @property
     def choice(self) -> str:
-        """The plain model, unless some are clearly better: then the best of those."""
+        """The best strategy that is clearly better, or else the plain model."""
         plain = self._plain()
         gains = self.summary["difference"][self.summary["verdict"] == "better"]
         return str(gains.abs().idxmax()) if len(gains) else plain

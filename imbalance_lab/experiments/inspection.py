@@ -31,8 +31,14 @@ class Inspection:
 
     Attributes
     ----------
-    X, y, groups, pos_label
-        What to pass to `compare`. `groups` is None if no subject repeats.
+    X
+        The number and category columns, to pass to `compare` with the next three.
+    y
+        The labels, each in one spelling.
+    groups
+        A number for each row's subject, or None if no subject repeats.
+    pos_label
+        The positive class.
     roles
         Each column's role, such as ``"number"``, ``"category"`` or ``"identifier"``.
     without_target
@@ -276,6 +282,6 @@ def inspect_table(
         len(table) - len(labelled),
         duplicates,
         aucs.sort_values(ascending=False, kind="stable"),
-        {c: how for c in X if (how := giveaway(X[c], is_positive, aucs[c]))},
+        {str(c): how for c in X if (how := giveaway(X[c], is_positive, aucs[c]))},
         left_out,
     )

@@ -1,33 +1,83 @@
-"""A quicker exact neighbour search for ENN, which otherwise dominates a comparison."""
+"""ENN's default vote without a full neighbour search, the slowest part of comparing.
+
+A row survives if `k` rows of its own class are nearer than any row of another. So
+find the nearest stranger, then look through the row's own class only until `k`
+nearer rows have turned up. With a rare class, that is soon.
+"""
 
 from typing import Any
 
-from scipy.spatial import KDTree
+import numpy as np
+from imblearn.utils import check_sampling_strategy
+from numpy.typing import NDArray
 from sklearn.neighbors import NearestNeighbors
 
-# scikit-learn's own limit: above it, comparing every pair beats a tree.
-_MOST_TREE_COLUMNS = 15
+from ..inputs.labels import Mask
+from .encoding import Matrix
+
+# Up to here, the library's k-d tree is quicker than any comparing of pairs.
+MOST_TREE_COLUMNS = 6
+_ASKED_AT_ONCE, _TRIED_AT_ONCE = 1024, 512
+
+Singles = NDArray[np.float32]
 
 
-class QuickNeighbours(NearestNeighbors):  # type: ignore[misc]
-    """SciPy's k-d tree, two to three times faster than scikit-learn's."""
+def _blocks(rows: Singles) -> list[Singles]:
+    return np.split(rows, range(_TRIED_AT_ONCE, len(rows), _TRIED_AT_ONCE))
 
-    def fit(self, X: Any, y: Any = None) -> "QuickNeighbours":
-        self.tree_ = KDTree(X, leafsize=64, balanced_tree=False)
-        return self
 
-    def kneighbors(self, X: Any, return_distance: bool = True) -> Any:
-        if self.n_neighbors > self.tree_.n:
-            raise ValueError(
-                f"{self.n_neighbors - 1} neighbours need at least {self.n_neighbors} "
-                f"rows, but there are {self.tree_.n}."
+def _vote(
+    asking: Singles, kin: list[Singles], strangers: list[Singles], k: int
+) -> tuple[Mask, Mask]:
+    """Mark the rows that surely stay, and those too close to call."""
+    lengths = np.square(asking[:, :-1]).sum(axis=1)
+    # A bound on single precision's error, for rows near enough to matter.
+    slack = 1e-6 * asking.shape[1] * (1 + lengths)
+    nearest = np.full(len(asking), np.inf, dtype=np.float32)
+    for block in strangers:
+        np.minimum(nearest, (block @ asking.T).min(axis=0), out=nearest)
+    surely, perhaps = np.zeros((2, len(asking)), dtype=np.intp)
+    open_rows = np.arange(len(asking))
+    for block in kin:
+        distances = block @ asking[open_rows].T
+        for count, limit in ((surely, nearest - slack), (perhaps, nearest + slack)):
+            count[open_rows] += (distances < limit[open_rows]).sum(
+                axis=0, dtype=np.int16
             )
-        distances, positions = self.tree_.query(X, self.n_neighbors)
-        return (distances, positions) if return_distance else positions
+        # A row finds itself too.
+        open_rows = open_rows[surely[open_rows] <= k]
+        if not len(open_rows):
+            break
+    has_strange_twin = nearest + lengths < slack
+    return surely > k, ((surely <= k) & (perhaps > k)) | has_strange_twin
 
 
-def neighbour_search(neighbours: int, columns: int) -> Any:
-    """Return what to pass as a sampler's `n_neighbors`. A row also finds itself."""
-    if columns > _MOST_TREE_COLUMNS:
-        return neighbours
-    return QuickNeighbours(n_neighbors=neighbours + 1)
+class UnanimousVote:
+    """Keeps what ``EditedNearestNeighbours(kind_sel="all")`` does, exact ties aside."""
+
+    def __init__(self, n_neighbors: int, sampling_strategy: Any) -> None:
+        self.k, self.sampling_strategy = n_neighbors, sampling_strategy
+
+    def fit_resample(self, X: Matrix, y: NDArray[Any]) -> tuple[Matrix, NDArray[Any]]:
+        edited = check_sampling_strategy(self.sampling_strategy, y, "clean-sampling")
+        # tried @ asking is the squared distance, less the asking row's own length.
+        lengths = np.einsum("ij,ij->i", X, X)
+        asking = np.column_stack([X, np.ones(len(X))]).astype(np.float32)
+        tried = np.column_stack([-2 * X, lengths]).astype(np.float32)
+        mixed = np.random.default_rng(0).permutation(len(X))
+
+        stays, unsure = np.ones(len(X), dtype=bool), np.zeros(len(X), dtype=bool)
+        for label in edited:
+            own = y[mixed] == label
+            kin, strangers = _blocks(tried[mixed[own]]), _blocks(tried[mixed[~own]])
+            members = np.flatnonzero(y == label)
+            for rows in np.array_split(members, len(members) // _ASKED_AT_ONCE + 1):
+                stays[rows], unsure[rows] = _vote(asking[rows], kin, strangers, self.k)
+        if unsure.any():  # left to the library, in double precision
+            search = NearestNeighbors(n_neighbors=self.k + 1).fit(X)
+            voters = search.kneighbors(X[unsure], return_distance=False)[:, 1:]
+            stays[unsure] = (y[voters] == y[unsure, None]).all(axis=1)
+
+        by_class = np.argsort(y, kind="stable")
+        self.sample_indices_ = by_class[stays[by_class]]
+        return X[self.sample_indices_], y[self.sample_indices_]

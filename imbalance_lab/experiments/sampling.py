@@ -13,10 +13,11 @@ from imblearn.under_sampling import EditedNearestNeighbours, RandomUnderSampler
 from numpy.typing import NDArray
 from sklearn.base import clone
 from sklearn.metrics import pairwise_distances_argmin
+from sklearn.preprocessing import OneHotEncoder
 
 from ..inputs.features import column_names
 from .encoding import Encoding, Matrix, check_categories
-from .neighbours import neighbour_search
+from .neighbours import MOST_TREE_COLUMNS, UnanimousVote
 
 SYNTHETIC = -1
 
@@ -28,6 +29,13 @@ class Rows:
     coded: Matrix
     y: NDArray[Any]
     origin: NDArray[np.intp]
+
+
+class _QuickOneHot(OneHotEncoder):  # type: ignore[misc]
+    """Decodes from a dense array: SciPy's sparse argmax loops over rows in Python."""
+
+    def inverse_transform(self, X: Any) -> Any:
+        return super().inverse_transform(X.astype(np.int8).toarray())
 
 
 def rows_needed(sampler: Any) -> int:
@@ -126,6 +134,12 @@ class TrainingSet:
                 f"{classes[sizes.argmin()].item()!r} to find {needed - 1} neighbours, "
                 f"but there are {sizes.min()}. Ask for fewer neighbours, or use 'ros'."
             )
+        voters = stage.n_neighbors if isinstance(stage, EditedNearestNeighbours) else 0
+        if isinstance(voters, int) and voters >= len(rows.y):
+            raise ValueError(
+                f"{voters} neighbours need at least {voters + 1} rows, but there are "
+                f"{len(rows.y)}."
+            )
         sampler, reads_codes = self._adapted(stage)
         given = rows.coded if reads_codes else self.encoding.one_hot(rows.coded)
         # A caller's own function may compare values with limits in real units.
@@ -150,14 +164,16 @@ class TrainingSet:
         encoding = self.encoding
         if type(stage) in (SMOTE, SMOTENC, SMOTEN):
             return self._smote_for_these_columns(stage), True
-        sampler = clone(stage)
-        if type(stage) is EditedNearestNeighbours and isinstance(
-            stage.n_neighbors, int
+        width = len(encoding.numeric) + sum(map(len, encoding.categories.values()))
+        if (
+            type(stage) is EditedNearestNeighbours
+            and stage.kind_sel == "all"
+            and stage.n_neighbors in range(1, len(self.y))
+            and width > MOST_TREE_COLUMNS
         ):
-            width = len(encoding.numeric) + sum(map(len, encoding.categories.values()))
-            sampler.set_params(n_neighbors=neighbour_search(stage.n_neighbors, width))
+            return UnanimousVote(stage.n_neighbors, stage.sampling_strategy), False
         only_picks = isinstance(stage, RandomUnderSampler | RandomOverSampler)
-        return sampler, only_picks and not getattr(stage, "shrinkage", None)
+        return clone(stage), only_picks and not getattr(stage, "shrinkage", None)
 
     def _smote_for_these_columns(self, stage: Any) -> Any:
         encoding = self.encoding
@@ -177,7 +193,11 @@ class TrainingSet:
             return clone(SMOTE(**settings))
         if not encoding.numeric:
             return clone(SMOTEN(**settings))
-        return clone(SMOTENC(encoding.code_positions, **settings))
+        return clone(
+            SMOTENC(
+                encoding.code_positions, categorical_encoder=_QuickOneHot(), **settings
+            )
+        )
 
     def _declared_categories(self, stage: Any) -> list[Any]:
         if isinstance(stage, SMOTEN):

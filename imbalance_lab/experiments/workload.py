@@ -3,12 +3,14 @@
 import pandas as pd
 
 from ..inputs.labels import Mask
+from .neighbours import MOST_TREE_COLUMNS
 
 MOST_CELLS = 20_000_000
 MOST_COLUMNS = 1_000
-# A neighbour search costs rows x rows x columns, plus the picking of the nearest.
-_PICKING = 40
-_MOST_SEARCH = 1.2e12
+
+# Pairs of rows times the work on each: about a minute on two cores, over all folds.
+_MOST_WORK = 9e11
+_WORK_BESIDES_COLUMNS = 40
 
 
 def too_slow(X: pd.DataFrame, positive: Mask) -> dict[str, str]:
@@ -16,18 +18,22 @@ def too_slow(X: pd.DataFrame, positive: Mask) -> dict[str, str]:
     widths = {name: 1 if c.dtype.kind == "f" else c.nunique() for name, c in X.items()}
     rows, width = len(X), sum(widths.values())
     if rows * width > MOST_CELLS or width > MOST_COLUMNS:
+        widest = max(widths, key=widths.__getitem__)
         raise ValueError(
             f"With a column for each category, the table is {rows:,} by {width:,}. "
             f"The limit is {MOST_COLUMNS:,} columns and {MOST_CELLS:,} cells. Use a "
-            "sample, or --drop columns; "
-            f"the widest is {max(widths, key=widths.__getitem__)!r}."
+            f"sample, or --drop columns; the widest is {widest!r}."
         )
-    rare = min(positive.sum(), (~positive).sum())
-    searched = {"smote": rare, "enn": rows, "smoteenn": 2 * (rows - rare)}
-    most = int((_MOST_SEARCH / (width + _PICKING)) ** 0.5)
+    if width <= MOST_TREE_COLUMNS and width == len(widths):
+        return {}
+    rare = min(positive.mean(), 1 - positive.mean())
+    # What each search costs, as a multiple of comparing every pair of rows once.
+    searches = {"smote": 6 * rare**2, "enn": min(1, 7 * rare)}
+    searches["smoteenn"] = searches["smote"] + 2 * (1 - rare) ** 2
+    pairs = _MOST_WORK / (width + _WORK_BESIDES_COLUMNS)
     return {
-        name: f"it would search {count:,} rows for neighbours, and with {width:,} "
-        f"columns the limit is {most:,}"
-        for name, count in searched.items()
-        if count > most
+        name: "with these columns and classes, its search for neighbours is limited "
+        f"to {most:,} rows"
+        for name, cost in searches.items()
+        if rows > (most := int(round((pairs / cost) ** 0.5, -3)))
     }

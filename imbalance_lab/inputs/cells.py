@@ -2,8 +2,9 @@
 
 import math
 import re
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable
 from typing import Any
+from unicodedata import normalize
 
 import pandas as pd
 
@@ -21,9 +22,11 @@ _SPREADSHEET_ERRORS = {
 _GAPS_AMONG_NUMBERS = {"none", "-", "--", "–", "—", "."}
 
 _SIGNS = re.compile(r"[$€£¥₹%]|^(?:USD|EUR|GBP|CNY|JPY|CHF) ?")
+_ACCOUNTANTS_MINUS = re.compile(r"^(?:\((.+)\)|(.+)-)$")
 _WITH_UNIT = re.compile(r"([-+]?[\d.,]*\d) ?([^\W\d]\D{0,9}|°\w?)")
 _DOTTED_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 _EXACT_DIGITS = 15
+_PLAIN = re.compile(r"-?[0-9]{1,15}(?:\.[0-9]+)?")
 
 
 def tidy(text: object) -> str:
@@ -66,13 +69,17 @@ class CellReader:
             if thousands
             else r"\d*"
         )
+        # Most cells are like 12.5, and need no tidying.
+        self.is_plain = _PLAIN.fullmatch if decimal == "." else lambda _: False
         self.number = re.compile(
             rf"[-+]?(?=.?\d)(?:{whole})(?:{point}\d*)?(?:[eE][-+]?\d{{1,2}})?"
         )
 
-    def cell(self, value: object) -> float | str:
+    def cell(self, value: Any) -> float | str:
         if isinstance(value, int | float) and not isinstance(value, bool):
             return math.nan if key(value) in self.gaps else value
+        if isinstance(value, str) and self.is_plain(value) and value not in self.gaps:
+            return float(value)
         text = tidy(value)
         if text.casefold() in self.gaps:
             return math.nan
@@ -80,17 +87,14 @@ class CellReader:
             return text  # an identifier, which a float would round
         digits = text
         if not self.number.fullmatch(digits):
-            digits = _SIGNS.sub("", text).strip().replace("−", "-")
-            if digits.startswith("(") and digits.endswith(")"):
-                digits = "-" + digits[1:-1]  # an accountant's minus
+            digits = _SIGNS.sub("", normalize("NFKC", text)).strip().replace("−", "-")
+            digits = _ACCOUNTANTS_MINUS.sub(r"-\1\2", digits)
             if not self.number.fullmatch(digits):
                 return text
         return float(digits.replace(self.thousands, "").replace(self.decimal, "."))
 
     def column(self, cells: pd.Series) -> pd.Series:
         """Return floats if every cell is a number or a gap, and otherwise a mixture."""
-        if cells.dtype == object:  # Parquet's lists and maps cannot be hashed
-            cells = cells.map(lambda v: v if isinstance(v, Hashable) else str(v))
         codes, distinct = pd.factorize(cells.to_numpy(object))
         values = [self.cell(value) for value in distinct]
         words = {value for value in values if isinstance(value, str)}

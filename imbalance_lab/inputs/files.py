@@ -21,6 +21,7 @@ MOST_BYTES = 100_000_000
 
 _SEPARATORS = ",;\t|"
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+_NESTED = ("list", "array", "struct", "map", "blob")
 
 # Each row's cells, under its line number.
 Grid = dict[int, list[Any]]
@@ -81,9 +82,10 @@ def _regularity(sample: str, separator: str) -> tuple[int, int]:
 def _delimited(path: Path, encoding: str, separator: str | None) -> Grid:
     text = _text(path, encoding)
     if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
         raise ValueError(
-            "Line 1 is not plain text. Try --encoding utf-16; a workbook or a Parquet "
-            "file must have its usual ending."
+            f"Line {line} holds a NUL character. Try --encoding utf-16; a workbook or "
+            "a Parquet file must have its usual ending."
         )
     separator = separator or max(
         _SEPARATORS, key=lambda s: _regularity(text[:100_000], s)
@@ -125,9 +127,15 @@ def _parquet(path: Path) -> pd.DataFrame:
                 glob.escape(str(path.resolve())), hive_partitioning=False
             )
             _check_size(len(source), MOST_ROWS, "rows")
-            table = source.df()
+            table: pd.DataFrame = source.df()
+            nested = [
+                c
+                for c, kind in zip(table, source.types, strict=True)
+                if kind.id in _NESTED
+            ]
     except duckdb.Error as error:
         raise ValueError(f"{path.name} cannot be read as Parquet: {error}") from error
+    table[nested] = table[nested].map(str, na_action="ignore")
     return table.set_axis(pd.RangeIndex(1, len(table) + 1, name="row"))
 
 

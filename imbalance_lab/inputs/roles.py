@@ -1,7 +1,7 @@
 """Decide what a column is: numbers, categories, or something to leave out."""
 
 import re
-from datetime import date
+from numbers import Number
 from typing import Any
 
 import numpy as np
@@ -107,12 +107,9 @@ def role_of(column: pd.Series) -> str:
         return DATE
     distinct = values.unique()
     is_named_id = bool(_IDENTIFYING_NAME.search(str(column.name)))
-    words = (
-        []
-        if column.dtype.kind in "iuf"
-        else [v for v in distinct if isinstance(v, str | bool | np.bool_ | date)]
-    )
-    numbers, words = len(distinct) - len(words), list(dict.fromkeys(map(key, words)))
+    others = [] if column.dtype.kind in "iuf" else distinct
+    texts = [v for v in others if isinstance(v, bool) or not isinstance(v, Number)]
+    numbers, words = len(distinct) - len(texts), list(dict.fromkeys(map(key, texts)))
     count = numbers + len(words)
     if words and _share(_DATE, words) > 0.5 and len(words) > numbers:
         return DATE

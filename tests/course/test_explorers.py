@@ -217,7 +217,8 @@ def test_resampling(explorer):
         says(
             figure,
             f"Mean score {score.mean():.3f}",
-            f"Brier score {lab.brier_score(y, score):.3f}, AUC {lab.roc_auc(y, score):.3f}",
+            f"Brier score {lab.brier_score(y, score):.3f}",
+            f"AUC {lab.roc_auc(y, score):.3f}",
         )
         groups = lab.reliability_table(y, score)[["predicted", "observed"]]
         assert spots(figure) == pytest.approx(groups.to_numpy(), abs=0.01)

@@ -39,6 +39,10 @@ def test_a_copied_notebook_runs(tmp_path, origin):
         "-c", "import imbalance_lab; print(imbalance_lab.__file__)", **elsewhere
     )
     assert Path(found.strip()).is_relative_to(installed)
+    command = [installed / "bin" / "imbalance-lab", "compare"]
+    table = installed / "imbalance_lab" / "inputs" / "data" / "hypothyroid.csv.gz"
+    run(*command, table, "--target", "diagnosis", "--report", "r.html", **elsewhere)
+    assert "No remedy is clearly better" in (tmp_path / "r.html").read_text("utf-8")
     # Between them these use the data, the SQL file, the plots and worker processes.
     for name in ("02-fair-test.ipynb", "12-sql-auc.ipynb"):
         shutil.copy(ROOT / "book" / name, tmp_path)

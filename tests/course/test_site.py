@@ -92,7 +92,9 @@ def test_axe_finds_nothing_serious(visit, name, width, scheme):
     )
     page.locator("article details").evaluate_all("all => all.map(d => d.open = true)")
     page.wait_for_timeout(600)  # the theme marks what scrolls a moment after loading
-    found = Axe().run(page, "article.bd-article", {"preload": False}).response["violations"]
+    found = (
+        Axe().run(page, "article.bd-article", {"preload": False}).response["violations"]
+    )
     assert not [
         (rule["id"], rule["nodes"][0]["html"][:150], rule["nodes"][0]["failureSummary"])
         for rule in found

@@ -112,6 +112,9 @@ WRONG = [
         "gains.drop(choosing).mean().max()",
         "afresh",
     ),
+    ("lazy_bill", "min(", "max(", "other lazy policy"),
+    ("read_export", ', decimal=","', "", "tsh is still text"),
+    ("column_aucs", "max(auc, 1 - auc)", "auc", "Turn it round"),
 ]
 
 # Other ways to be right.

@@ -6,9 +6,11 @@ from hypothesis import strategies as st
 from imblearn import FunctionSampler, combine, over_sampling, under_sampling
 from imblearn.over_sampling import SMOTE
 from imblearn.pipeline import make_pipeline
+from scipy.spatial.distance import cdist
 from sklearn.preprocessing import StandardScaler
 
 import imbalance_lab as lab
+from imbalance_lab.experiments.neighbours import UnanimousVote
 from tests.examples import rare_rows
 
 ENN = under_sampling.EditedNearestNeighbours
@@ -171,3 +173,28 @@ def test_enn_votes_by_mode_on_any_labels(names, by_name):
     numbered = lab.resample(X, y, enn.set_params(sampling_strategy="auto"))
     assert len(kept.y) == len(y) - 30
     assert kept.y.tolist() == np.take(names, numbered.y).tolist()
+
+
+@pytest.mark.parametrize("edited", ["auto", "all", [0]])
+@pytest.mark.parametrize(("columns", "decimals"), [(7, 9), (30, 9), (8, 0), (20, 0)])
+@pytest.mark.parametrize("k", [1, 3, 5])
+def test_the_quick_vote_keeps_the_rows_that_enn_keeps(edited, columns, decimals, k):
+    rng = np.random.default_rng(columns)
+    y = rng.choice(3, 1500, p=[0.8, 0.15, 0.05])
+    X = (rng.standard_t(3, (1500, columns)) / 3 + y[:, None] / 2).round(decimals)
+    X[:100] = X[100:200]  # copies, some with another label
+    enn = under_sampling.EditedNearestNeighbours(
+        n_neighbors=k, sampling_strategy=edited
+    )
+    quick = UnanimousVote(k, edited)
+    enn.fit_resample(X, y)
+    quick.fit_resample(X, y)
+    distances, same = cdist(X, X), y[:, None] == y
+    stranger = np.where(same, np.inf, distances).min(axis=1)
+    kth_kin = np.sort(np.where(same, distances, np.inf))[:, k]
+    tied = np.flatnonzero((stranger == 0) | (stranger == kth_kin))
+    ours, theirs = (s.sample_indices_ for s in (quick, enn))
+    assert len(tied) < 1000
+    assert (
+        ours[~np.isin(ours, tied)].tolist() == theirs[~np.isin(theirs, tied)].tolist()
+    )

@@ -43,10 +43,11 @@ def share_caught(answer: Any) -> None:
 @exercise
 def best_limit(answer: Any) -> None:
     X, y = rare_table()
-    for column, limits in [("a", [-3, 0.5, 1.5, 2.1, 4]), ("b", [-200, 20, 75, 150])]:
+    tried = {"a": [-3, 0.5, 1.5, 2.1, 4], "b": [-200.0, 20, 75, 150]}
+    for column, limits in tried.items():
         card = scorecard(y, {str(limit): X[column] > limit for limit in limits})
         best = {
-            name: float(card[name].idxmax()) for name in ("f1", "accuracy", "recall")
+            name: limits[card[name].argmax()] for name in ("f1", "accuracy", "recall")
         }
         expect(
             run(answer, X[column], y, limits),

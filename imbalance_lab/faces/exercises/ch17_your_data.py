@@ -64,7 +64,7 @@ def column_aucs(answer: Any) -> None:
     complete = X.dropna()
     on_complete = [roc_auc(y[complete.index], v) for _, v in complete.items()]
     expect(
-        numbers([result[name] for name in X]),
+        numbers([result[name] for name in "abc"]),
         [a, 1 - b, c],
         "For three columns, the second of which is low in positives",
         {

@@ -1,6 +1,7 @@
 """The bill at every cut, as a miss gets dearer."""
 
 from collections.abc import Hashable
+from typing import Any
 
 import altair as alt
 import numpy as np
@@ -46,7 +47,7 @@ def explore_costs(
         parts.source(table).transform_filter("datum.miss == miss")
         for table in (pd.DataFrame(states), pd.concat(curves))
     )
-    axes = {
+    axes: dict[str, Any] = {
         "x": alt.X("cut:Q", title="cut", scale={"domain": [0, 1]}).axis(tickCount=5),
         "y": alt.Y("bill:Q", title="bill, in false alarms").axis(
             labelExpr="format(datum.value, '~s')", tickCount=4, minExtent=32

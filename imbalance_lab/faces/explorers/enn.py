@@ -45,7 +45,7 @@ def explore_enn(
     states, fates = [], []
     for k, vote, trial in product(sizes, _VOTES, _ON_TRIAL):
         removed = _removed(plane, k, vote, trial)
-        setting = {"k": k, "vote": vote, "trial": trial}
+        setting: dict[str, Any] = {"k": k, "vote": vote, "trial": trial}
         losses = [
             f"{removed[kin].sum()} of {kin.sum()} {name}"
             for name, kin in zip(names, (~positive, positive), strict=True)

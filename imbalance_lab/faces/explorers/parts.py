@@ -103,7 +103,7 @@ def lines(*sentences: str) -> str:
     return _LINE_BREAK.join(sentences)
 
 
-def readout(state: alt.Chart, height: int, name: str = "readout") -> alt.Chart:
+def readout(state: alt.Chart, height: int, name: str = "readout") -> Any:
     """Write out the `says` column of the one row that the controls select."""
     text = state.mark_text(align="left", baseline="top", x=-40, y=0, lineHeight=20)
     return text.encode(text="says:N").properties(
@@ -117,17 +117,17 @@ def share(channel: Any, field: str, title: str) -> Any:
     return channel(f"{field}:Q", title=title, scale={"domain": [0, 1]}, axis=axis)
 
 
-def curve(rows: alt.Chart, order: str, **style: Any) -> alt.Chart:
+def curve(rows: alt.Chart, order: str, **style: Any) -> Any:
     """Join the rows by a line, in the order of one field."""
     return rows.mark_line(color=COLORS["ink"], **style).encode(order=f"{order}:Q")
 
 
-def spot(row: alt.Chart, size: int = 170) -> alt.Chart:
+def spot(row: alt.Chart, size: int = 170) -> Any:
     """Mark where the controls stand."""
     return row.mark_circle(color=COLORS["mark"], size=size, opacity=1)
 
 
-def diagonal() -> alt.Chart:
+def diagonal() -> Any:
     """Draw the dotted line from corner to corner of a square panel."""
     ends = source(pd.DataFrame({"at": [0, 1]}))
     line = ends.mark_line(color=COLORS["guide"], strokeDash=[2, 3], strokeWidth=1)

@@ -56,6 +56,8 @@ class Plane:
         pixels = min(np.divide([parts.WIDTH, _TALLEST], high - low + 0.5))
         size = np.array([parts.WIDTH, pixels * (high - low + 0.5)[1]]).round()
         ends = ((low + high) / 2 + np.outer([-0.5, 0.5], size / pixels)).round(3).T
+        x: Any
+        y: Any
         x, y = (
             channel(
                 f"{name}:Q", axis=None, scale={"domain": list(domain), "nice": False}
@@ -75,12 +77,12 @@ def placed(points: Matrix) -> pd.DataFrame:
     return pd.DataFrame({"row": np.arange(1, len(points) + 1), "x": x, "y": y})
 
 
-def ring(rows: alt.Chart, role: str = "mark") -> alt.Chart:
+def ring(rows: alt.Chart, role: str = "mark") -> Any:
     """Circle the rows that the reader has picked."""
     return rows.mark_point(size=380, stroke=COLORS[role], strokeWidth=2.5, opacity=1)
 
 
-def spokes(links: alt.Chart) -> alt.Chart:
+def spokes(links: alt.Chart) -> Any:
     """Draw a line from each row to its `x2` and `y2`."""
     lines = links.mark_rule(color=COLORS["ink"], strokeWidth=1.5)
     return lines.encode(x2="x2", y2="y2")

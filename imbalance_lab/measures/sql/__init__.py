@@ -1,0 +1,1 @@
+"""ROC curves and their areas, computed where the predictions are stored."""

@@ -1,0 +1,136 @@
+"""Check a table inside its database, and choose how to write the query for it."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+
+from ...inputs.labels import choose_positive
+from .engines import Engine, engine_for
+from .writing import Source, bucket_of, literal
+
+Table = str | Sequence[str]
+
+_BUCKETS = 64
+_WORTH_A_SHORTCUT = 100_000  # rows
+_MOST_LEVELS = 5_000_000
+_PROBE = 20_000
+
+
+def _column(wanted: str, columns: dict[str, str], table: Table) -> str:
+    matches = [name for name in columns if name.lower() == str(wanted).lower()]
+    if wanted not in columns and len(matches) != 1:
+        raise ValueError(
+            f"Table {table!r} has no column {wanted!r}. "
+            f"Its columns are {list(columns)}."
+        )
+    return wanted if wanted in columns else matches[0]
+
+
+def _class_sizes(
+    engine: Engine, source: Source, is_number: bool, table: Table
+) -> dict[Hashable, int]:
+    """Count each label's rows, checking every row in the same scan."""
+    rankable = engine.is_rankable(source) if is_number else "1 = 0"
+    groups = engine.fetch(source.query("check", rankable=rankable))
+    if not groups:
+        raise ValueError(f"Table {table!r} is empty.")
+    if missing := sum(n for value, n, _ in groups if value is None or value != value):
+        raise ValueError(
+            f"Column {source.label!r} has missing labels (NULL or NaN) in {missing:,} "
+            "of its rows. Filter them out in a view."
+        )
+    if bad := sum(rows - good for _, rows, good in groups):
+        raise ValueError(
+            f"Column {source.score!r} cannot be ranked in {bad:,} of its rows (NULL, "
+            "NaN, infinite or text). Filter them out, or cast them to numbers, "
+            "in a view."
+        )
+    return {label: rows for label, rows, _ in groups}
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A checked table, and what is known of it."""
+
+    engine: Engine
+    source: Source
+    positive: Hashable
+    positives: int
+    rows: int
+    score_kind: str
+
+    @classmethod
+    def of(
+        cls,
+        connection: object,
+        table: Table,
+        label: str,
+        score: str,
+        by: Sequence[str],
+        pos_label: Hashable | None,
+    ) -> "Plan":
+        engine = engine_for(connection)
+        paths = (
+            [(table,), tuple(table.split("."))]
+            if isinstance(table, str)
+            else [tuple(table)]
+        )
+        usable = (
+            path for path in dict.fromkeys(paths) if 0 < len(path) <= 3 and all(path)
+        )
+        found = next(filter(None, map(engine.look_up, usable)), None)
+        if found is None:
+            raise ValueError(f"The database has no table or view named {table!r}.")
+        path, columns = found
+        label, score, *by = (
+            _column(name, columns, table) for name in (label, score, *by)
+        )
+        source = Source(engine.dialect, path, label, score, tuple(by))
+        sizes = _class_sizes(engine, source, columns[score] != "other", table)
+        positive = choose_positive(list(sizes), pos_label, f"Column {label!r}")
+        return cls(
+            engine,
+            source,
+            positive,
+            sizes[positive],
+            sum(sizes.values()),
+            columns[score],
+        )
+
+    def _shortcut(self) -> str:
+        """Name the step that spares sorting the negatives, if it would pay."""
+        source = self.source
+        if (
+            source.dialect not in ("duckdb", "postgres")
+            or self.score_kind == "decimal"  # PostgreSQL searches those one by one
+            or self.rows < _WORTH_A_SHORTCUT
+            or self.positives > min(self.rows / 4, _MOST_LEVELS)
+        ):
+            return ""
+        [(distinct,)] = self.engine.fetch(
+            f"SELECT COUNT(DISTINCT score) FROM (SELECT {source.sql_score} AS score "
+            f"FROM {source.sql_table} AS t LIMIT {_PROBE}) AS first_rows"
+        )
+        # With many ties, grouping by score leaves little to sort anyway.
+        return f"placed_{source.dialect}.sql" if distinct > 0.9 * _PROBE else ""
+
+    def _bucket(self) -> str:
+        """On Spark, share the distinct scores out evenly, however they pile up."""
+        source = self.source
+        if source.dialect != "spark":
+            return ""
+        shares = ", ".join(str(n / _BUCKETS) for n in range(1, _BUCKETS))
+        [(edges,)] = self.engine.fetch(
+            f"SELECT percentile_approx(CAST(score AS DOUBLE), array({shares}), 200) "
+            f"FROM (SELECT DISTINCT {source.sql_score} AS score "
+            f"FROM {source.sql_table} AS t)"
+        )
+        return bucket_of(sorted(set(edges)))
+
+    def query(self, name: str) -> str:
+        """Write the query for the area ("auc") or for the curve ("roc")."""
+        return self.source.query(
+            name,
+            self._bucket(),
+            positive=literal(self.source.dialect, self.positive),
+            shortcut=self._shortcut() if name == "auc" else "",
+        )
