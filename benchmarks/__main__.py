@@ -10,6 +10,8 @@ NAMES = [
     "bootstrap",
     "comparison",
     "sql",
+    "command",
+    "everything",
     "lessons",
     "coverage",
     "false_winners",

@@ -1,6 +1,7 @@
 """Inputs that several test modules share."""
 
 import numpy as np
+import pandas as pd
 from hypothesis import strategies as st
 
 # Fawcett (2006), figure 3.
@@ -33,3 +34,20 @@ def rare_rows(rows=200, positives=30, columns=3, shift=1.0, seed=0):
     rng = np.random.default_rng(seed)
     y = (rng.permutation(rows) < positives).astype(int)
     return rng.normal(size=(rows, columns)) + shift * y[:, None], y
+
+
+def payments(rows=150):
+    """A small table with a column of each usual kind; `fraud` is the target."""
+    rng = np.random.default_rng(0)
+    fraud = rng.permutation(rows) < rows // 5
+    table = pd.DataFrame(
+        {
+            "amount": rng.lognormal(6.5 + fraud, 1).round(2),
+            "visits": rng.integers(0, 3000, rows),
+            "change": rng.normal(size=rows).round(3),
+            "city": rng.choice(["Zürich", "Lyon", "上海"], rows),
+            "fraud": np.where(fraud, "yes", "no"),
+        }
+    )
+    table.loc[[5, 17], "change"] = np.nan
+    return table

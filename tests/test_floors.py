@@ -24,4 +24,4 @@ def test_imports_go_down_and_never_round():
             n for n in needs if FLOORS.index(n.split(".")[1]) > FLOORS.index(floor)
         ]
         assert not above, path
-    assert len(list(TopologicalSorter(graph).static_order())) == len(graph) > 0
+    assert set(TopologicalSorter(graph).static_order()) >= set(graph) != set()

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ..inputs import roles
-from ..inputs.cells import as_word, key
+from ..inputs.cells import CellReader, as_word, key
 from ..inputs.features import as_frame
 from ..inputs.labels import rare_positive
 from ..measures.giveaways import giveaway, single_column_auc
@@ -180,12 +180,14 @@ def _labels(column: pd.Series, positive: object) -> tuple[pd.Series, Hashable]:
             "Mend or merge them, or mark one as a gap with --missing."
         )
     if positive is not None and key(positive) not in known:
-        raise ValueError(f"--positive {positive!r} is not among the classes: {listed}.")
-    if counts.min() < FEWEST_ROWS:
-        raise ValueError(
-            f"Too few rows of one class: {listed}. At least {FEWEST_ROWS} positives "
-            f"and {FEWEST_ROWS} negatives would do, and 50 give a clearer answer."
+        # It may be spelt as in the file: "1.0" or "30 days".
+        positive = (
+            CellReader(None, None, ()).cell(key(positive).partition(" ")[0])
+            if y.dtype.kind in "if"
+            else positive
         )
+    if positive is not None and key(positive) not in known:
+        raise ValueError(f"--positive {positive!r} is not among the classes: {listed}.")
     if positive is None and counts.nunique() == 1 and set(known) != {"0", "1"}:
         raise ValueError(f"Neither class is rarer: {listed}. Name one with --positive.")
     return y, rare_positive(y, None if positive is None else known[key(positive)])[0]
@@ -198,7 +200,33 @@ def _repeating_identifier(table: pd.DataFrame, found: Mapping[str, str]) -> str 
     counts = {name: rows[name].nunique() for name in identifiers}
     # A few repeats among many names are namesakes.
     shared = [name for name in counts if counts[name] < 0.98 * rows[name].count()]
-    return min(shared, key=counts.__getitem__, default=None)
+    coarsest = min(shared, key=counts.__getitem__, default=None)
+    for name in shared:
+        if (
+            name != coarsest
+            and rows.groupby(name, sort=False)[str(coarsest)].nunique().max() > 1
+        ):
+            raise ValueError(
+                f"Both {coarsest!r} and {name!r} repeat, and they cut across each "
+                "other. Name the one that will be new in real use with --group."
+            )
+    return coarsest
+
+
+def _check_enough(y: pd.Series, units: Any) -> None:
+    """Refuse a class with too few rows that could be dealt into different folds."""
+    counts = pd.Series(np.asarray(units)).groupby(y.to_numpy()).nunique()
+    if (have := counts.min()) < FEWEST_ROWS:
+        rarest = counts.index.tolist()[counts.argmin()]
+        kind = (
+            "rows"
+            if have == (y == rarest).sum()
+            else "separate groups or distinct rows"
+        )
+        raise ValueError(
+            f"Too few positives or negatives: {rarest!r} has {have} {kind}. At least "
+            f"{FEWEST_ROWS} would do, and 50 give a clearer answer."
+        )
 
 
 def _group_numbers(column: pd.Series) -> pd.Series:
@@ -236,6 +264,7 @@ def inspect_table(
         raise ValueError(f"Column {name!r} has no labels at all.")
     y, pos_label = _labels(labelled[name], positive)
 
+    _check_enough(y, range(len(y)))
     told = {
         _find(table, column, purpose): role
         for purpose, role, columns in [
@@ -271,17 +300,21 @@ def inspect_table(
         raise ValueError(f"No column is left to learn from. Their roles are {found}.")
     is_positive = (y == pos_label).to_numpy()
     left_out = too_slow(X, is_positive)
-    duplicates = identical_rows(as_frame(X), is_positive)[1]
+    twins, duplicates = identical_rows(as_frame(X), is_positive)
+    groups = None if subject is None else _group_numbers(rest[subject])
+    for units in (twins, groups):
+        if units is not None:
+            _check_enough(y, units)
     aucs = pd.Series({c: single_column_auc(X[c], is_positive) for c in X}, name="AUC")
     return Inspection(
         X,
         y,
-        None if subject is None else _group_numbers(rest[subject]),
+        groups,
         pos_label,
         found,
         len(table) - len(labelled),
         duplicates,
         aucs.sort_values(ascending=False, kind="stable"),
-        {str(c): how for c in X if (how := giveaway(X[c], is_positive, aucs[c]))},
+        {c: how for c in aucs.index if (how := giveaway(X[c], is_positive, aucs[c]))},
         left_out,
     )

@@ -62,6 +62,7 @@ def in_words(summary: pd.DataFrame, baseline: str, goal: Goal) -> str:
     if pd.isna(plain["goal_value"]):
         return f"No verdict: the plain model has no result ({plain['note']})."
     direction = "higher" if goal.higher_is_better else "lower"
+    verb = "gains" if goal.higher_is_better else "saves"
     lines = [
         f"Plain tuned model: {goal.quantity} {plain['goal_value']:.3f} "
         f"({direction} is better)."
@@ -71,6 +72,6 @@ def in_words(summary: pd.DataFrame, baseline: str, goal: Goal) -> str:
         if pd.isna(gain):
             lines.append(f"{name}: not measured ({row['note']}).")
             continue
-        room = f"it gains at most {gain:.3f}" if gain > 0 else "no gain is likely"
+        room = f"it {verb} at most {gain:.3f}" if gain > 0 else "no gain is likely"
         lines.append(f"{name}: {row['verdict']} ({row['difference']:+.3f}); {room}.")
     return "\n".join(lines)

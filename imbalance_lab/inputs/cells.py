@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable
+from datetime import timedelta
 from typing import Any
 from unicodedata import normalize
 
@@ -21,9 +22,11 @@ _SPREADSHEET_ERRORS = {
 # These can be real categories, so they are gaps only among numbers.
 _GAPS_AMONG_NUMBERS = {"none", "-", "--", "–", "—", "."}
 
-_SIGNS = re.compile(r"[$€£¥₹%]|^(?:USD|EUR|GBP|CNY|JPY|CHF) ?")
+_SIGNS = re.compile(
+    r"[A-Z]{0,2}\$|[€£¥₹₩₽%]|^(?:USD|EUR|GBP|CNY|RMB|JPY|CHF|CAD|AUD|INR|Rs\.?|kr\.?)"
+)
 _ACCOUNTANTS_MINUS = re.compile(r"^(?:\((.+)\)|(.+)-)$")
-_WITH_UNIT = re.compile(r"([-+]?[\d.,]*\d) ?([^\W\d]\D{0,9}|°\w?)")
+_WITH_UNIT = re.compile(r"([-+]?[\d.,]*\d)( [^\W\d].{0,19}|[^\W\d]\D{0,9}| ?°\w?)")
 _DOTTED_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 _EXACT_DIGITS = 15
 _PLAIN = re.compile(r"-?[0-9]{1,15}(?:\.[0-9]+)?")
@@ -72,14 +75,18 @@ class CellReader:
         # Most cells are like 12.5, and need no tidying.
         self.is_plain = _PLAIN.fullmatch if decimal == "." else lambda _: False
         self.number = re.compile(
-            rf"[-+]?(?=.?\d)(?:{whole})(?:{point}\d*)?(?:[eE][-+]?\d{{1,2}})?"
+            rf"[-+]?(?=(?:{point})?\d)(?:{whole})(?:{point}\d*)?(?:[eE][-+]?[0-3]?\d{{1,2}})?"
         )
 
     def cell(self, value: Any) -> float | str:
         if isinstance(value, int | float) and not isinstance(value, bool):
+            if isinstance(value, int) and abs(value) >= 10**_EXACT_DIGITS:
+                return str(value)
             return math.nan if key(value) in self.gaps else value
         if isinstance(value, str) and self.is_plain(value) and value not in self.gaps:
             return float(value)
+        if isinstance(value, timedelta):
+            return value.total_seconds()
         text = tidy(value)
         if text.casefold() in self.gaps:
             return math.nan
@@ -91,7 +98,8 @@ class CellReader:
             digits = _ACCOUNTANTS_MINUS.sub(r"-\1\2", digits)
             if not self.number.fullmatch(digits):
                 return text
-        return float(digits.replace(self.thousands, "").replace(self.decimal, "."))
+        number = float(digits.replace(self.thousands, "").replace(self.decimal, "."))
+        return number if math.isfinite(number) else text
 
     def column(self, cells: pd.Series) -> pd.Series:
         """Return floats if every cell is a number or a gap, and otherwise a mixture."""
@@ -114,7 +122,7 @@ class CellReader:
     def _without_unit(self, values: list[Any], words: set[str]) -> list[Any]:
         """Read "12 kg" as 12, if every word in the column is a number of one unit."""
         found = {word: match for word in words if (match := _WITH_UNIT.fullmatch(word))}
-        units = {match[2].casefold() for match in found.values()}
+        units = {key(match[2]).removesuffix("s") for match in found.values()}
         if len(found) < max(len(words), 2) or len(units) > 1:
             return values
         return [self.cell(found[v][1]) if v in found else v for v in values]

@@ -98,9 +98,13 @@ def _delimited(path: Path, encoding: str, separator: str | None) -> Grid:
 def _workbook(path: Path, sheet: str | None) -> Grid:
     from python_calamine import CalamineError, CalamineWorkbook
 
+    merges = path.suffix.lower() != ".ods"
     try:
         with CalamineWorkbook.from_path(path) as book:
-            sheets = {name: book.get_sheet_by_name(name) for name in book.sheet_names}
+            sheets = {
+                name: book.get_sheet_by_name(name, load_merged_cells=merges)
+                for name in book.sheet_names
+            }
     except CalamineError as error:
         raise ValueError(
             f"{path.name} cannot be read as a workbook: {error}"
@@ -113,8 +117,13 @@ def _workbook(path: Path, sheet: str | None) -> Grid:
     if len(chosen) != 1:
         raise ValueError(f"Choose one of the sheets {list(sheets)} with --sheet.")
     _check_size(chosen[0].height, MOST_ROWS + 100, "rows")
-    rows = enumerate(chosen[0].to_python(skip_empty_area=False), 1)
-    return {line: cells for line, cells in rows if _filled(cells)}
+    rows = chosen[0].to_python(skip_empty_area=False)
+    # A cell merged down a column holds for each of its rows.
+    for (top, left), (bottom, right) in chosen[0].merged_cell_ranges or []:
+        if left == right and top < len(rows) and left < len(rows[top]):
+            for cells in rows[top : bottom + 1]:
+                cells[left] = rows[top][left]
+    return {line: cells for line, cells in enumerate(rows, 1) if _filled(cells)}
 
 
 def _parquet(path: Path) -> pd.DataFrame:
@@ -130,12 +139,13 @@ def _parquet(path: Path) -> pd.DataFrame:
             table: pd.DataFrame = source.df()
             nested = [
                 c
-                for c, kind in zip(table, source.types, strict=True)
+                for c, kind in zip(source.columns, source.types, strict=True)
                 if kind.id in _NESTED
             ]
     except duckdb.Error as error:
         raise ValueError(f"{path.name} cannot be read as Parquet: {error}") from error
-    table[nested] = table[nested].map(str, na_action="ignore")
+    for name in nested:
+        table[name] = table[name].map("nested {}".format, na_action="ignore")
     return table.set_axis(pd.RangeIndex(1, len(table) + 1, name="row"))
 
 
@@ -143,7 +153,7 @@ def _filled(cells: list[Any]) -> int:
     return sum(bool(str(cell).strip()) for cell in cells)
 
 
-def _under_header(grid: Grid, header_line: int | None) -> pd.DataFrame:
+def _under_header(grid: Grid, header_line: int | None, row_names: bool) -> pd.DataFrame:
     """Find the column names, and line the rows up under them."""
     width = max(map(_filled, islice(grid.values(), 200)), default=0)
     if width < 2:
@@ -157,6 +167,7 @@ def _under_header(grid: Grid, header_line: int | None) -> pd.DataFrame:
     if header_line and header_line not in grid:
         raise ValueError(f"--header-line {header_line} is blank or past the end.")
     header = grid[header_line] if header_line else [""] * len(next(iter(grid.values())))
+    header = [""] * row_names + header
     size, rows = len(header), {}
     for line, cells in grid.items():
         if line <= header_line or cells == header:
@@ -165,9 +176,10 @@ def _under_header(grid: Grid, header_line: int | None) -> pd.DataFrame:
             is_note = len(cells) == 1
             if not is_note and (_filled(cells[size:]) or _filled(header[len(cells) :])):
                 raise ValueError(
-                    f"Line {line} has {len(cells)} cells, but there are {size} column "
-                    f"names on line {header_line}. Mend that line, or set "
-                    "--separator or --header-line."
+                    f"Line {line} has {len(cells)} cells, but there are {size} "
+                    "columns. Mend that line, or set --separator or --header-line; if "
+                    "each row starts with a name that has no heading, "
+                    "pass --row-names."
                 )
             cells = (cells + [""] * size)[:size]
         rows[line] = cells
@@ -182,6 +194,7 @@ def read_table(
     separator: str | None = None,
     encoding: str = "utf-8",
     header_line: int | None = None,
+    row_names: bool = False,
     decimal: str | None = None,
     thousands: str | None = None,
     missing: Iterable[str] = (),
@@ -209,9 +222,11 @@ def read_table(
     if path.suffix.lower() in (".parquet", ".pq"):
         cells = _parquet(path)
     elif path.suffix.lower() in _WORKBOOKS:
-        cells = _under_header(_workbook(path, sheet), header_line)
+        cells = _under_header(_workbook(path, sheet), header_line, row_names)
     else:
-        cells = _under_header(_delimited(path, encoding, separator), header_line)
+        cells = _under_header(
+            _delimited(path, encoding, separator), header_line, row_names
+        )
     if cells.empty:
         raise ValueError("The file has column names, but no rows.")
 
@@ -223,7 +238,7 @@ def read_table(
                 f"Two columns are named {name!r}. Rename one or, if that is a row of "
                 "data, give the line of the names with --header-line (0 for none)."
             )
-        values = column if column.dtype.kind in "mM" else reader.column(column)
+        values = column if column.dtype.kind in "Mb" else reader.column(column)
         if as_word(heading) or values.notna().any():
             columns[name] = values
             taken.add(key(name))

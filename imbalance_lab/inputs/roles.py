@@ -17,14 +17,32 @@ MOST_CATEGORIES = 500
 _FEW = 20
 _MANY = 50
 
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-_DATE = re.compile(
-    r"(?:[a-z]{3,9},? )?(?:"  # a weekday
-    r"\d{1,4}([-/.]) ?\d{1,2}\1 ?\d{1,4}(?![\d.])"
-    r"|(?:19|20)\d\d(?:[-/]\d\d?|[- ]?[qw]\d\d?)$|(?:\d\d?/|q\d[- ])(?:19|20)\d\d$"
-    rf"|\d{{1,4}}(?:st|nd|rd|th)?[-/ ]?{_MONTH}(?:[-/, ]*\d|$)|{_MONTH}[-/, ]+\d"
-    r"|\d{1,2}\.? [^\W\d]{3,}\.? (?:19|20)\d\d|\d{2,4}年|\d{8}t\d|\d\d?:\d\d)"
+_MONTHS = (
+    "january february march april may june july "
+    "august september october november december"
 )
+_MONTH = (
+    "(?:sept|" + "|".join(f"{m}|{m[:3]}" for m in _MONTHS.split()) + r")\.?(?![a-z])"
+)
+_YEAR = r"(?:19|20)\d\d"
+_SPELLINGS = [
+    rf"{_YEAR}([-/._]) ?\d\d?\1 ?\d\d?(?![\d.])",
+    rf"\d\d?([-/.]) ?\d\d?\2 ?{_YEAR}",
+    r"(?:\d\d?[-/]\d\d?[-/]|\d\d\.\d\d\.)\d\d(?![\d.])",
+    rf"{_YEAR}(?:[-/]|[- ]?[mqw])\d\d?$",
+    rf"(?:\d\d?[-/]|q\d[- ]){_YEAR}$",
+    r"\d\d/\d\d$",
+    rf"\d{{1,4}}(?:st|nd|rd|th)?[-/ ]?{_MONTH}",
+    rf"{_MONTH}[-/, ]*\d",
+    rf"\d\d?\.? [^\W\d]{{3,}}\.? {_YEAR}",  # a month in any language
+    r"\d+[年月]\d",
+    r"\d{8}t\d",
+    r"\d\d?:[0-5]\d(?!\d)",
+]
+_DATE = re.compile(
+    rf"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?(?:{'|'.join(_SPELLINGS)})"
+)
+_DIGIT_DATES = {"%Y%m%d": 8, "%Y%m": 6, "%d%m%Y": 8, "%m%d%Y": 8}
 _IDENTIFYING_NAME = re.compile(
     r"(?i:(?:^|[\W_])(?:id|uuid|guid)(?:$|[\W_]))|[a-z]I[dD]$"
     r"|(?i:^(?:patient|subject|customer|client|user|account|person|member)"
@@ -32,7 +50,9 @@ _IDENTIFYING_NAME = re.compile(
 )
 _SERIAL = re.compile(r"[a-z]+[-_# ]?\d+|[\da-f-]{16,}")
 _NUMBER_LIKE = re.compile(r"[^\w]*\d[\d.,' ’]*(?:e[-+]?\d+)?[^\w]*(?: ?[^\W\d]{1,6})?")
-_PUNCTUATED = re.compile(r"\d[.,' ’]\d")
+_GROUPED_DIGITS = re.compile(
+    r"\W*\d+(?:(?:[.,' ’]\d{3})+(?:[.,]\d+)?|[.,]\d+)(?: \D+|\W*)"
+)
 
 
 def place_of(rows: pd.Series) -> str:
@@ -53,17 +73,23 @@ def as_categories(column: pd.Series, known: dict[str, Any]) -> pd.Series:
 
 def as_numbers(column: pd.Series) -> pd.Series:
     """Return floats, or name the first cell that is not a number."""
+    if column.dtype.kind == "M":
+        return (column - pd.Timestamp(0, tz=column.dt.tz)).dt.total_seconds()
     is_word = (
         column.map(lambda v: isinstance(v, str)) if column.dtype.kind == "O" else None
     )
     if is_word is None or not is_word.any():
         return column.astype(np.float64)
     word = column[is_word.astype(bool)].iloc[0]
-    remedy = (
-        'Say how numbers are written, with --decimal "," or --thousands ","'
-        if _PUNCTUATED.search(word) and _NUMBER_LIKE.fullmatch(word)
-        else f"Mend the cell, or mark it as a gap with --missing {word!r}"
-    )
+    if _GROUPED_DIGITS.fullmatch(word):
+        marks = dict.fromkeys(re.findall(r"(?<=\d)\D(?=\d{3}(?!\d))", word))
+        ways = [f'--thousands "{mark}"' for mark in marks]
+        ways += [
+            f'--decimal "{m}"' for m in re.findall(r"(?<=\d)[.,](?=\d+\D*$)", word)
+        ]
+        remedy = f"Say how numbers are written, with {' or '.join(ways)}"
+    else:
+        remedy = f"Mend the cell, or mark it as a gap with --missing {word!r}"
     raise ValueError(
         f"Column {column.name!r} looks like numbers, but {place_of(is_word)} holds "
         f"{word!r}. {remedy}; or name the column with --categorical or --drop."
@@ -74,26 +100,31 @@ def _share(pattern: re.Pattern[str], words: list[str]) -> float:
     return float(np.mean([bool(pattern.match(word)) for word in words]))
 
 
+def _are_dates(whole: pd.Series, name: object) -> bool:
+    """Say whether whole numbers are dates: 20240131, or a spreadsheet's day count."""
+    if whole.min() < 10_000:
+        return False
+    digits = whole.head(1000).map("{:.0f}".format)
+    for spelling, length in _DIGIT_DATES.items():
+        days = pd.to_datetime(
+            digits.str.zfill(length), format=spelling, errors="coerce"
+        )
+        if days.dt.year.between(1900, 2099).all():
+            return True
+    return bool(re.search(r"(?:^|[\W_])(?:date|timestamp)(?:$|[\W_])", key(name)))
+
+
 def _role_of_numbers(values: pd.Series, is_named_id: bool) -> str:
     distinct = values.drop_duplicates()
     if (distinct % 1 != 0).any():
         return NUMBER
-    if distinct.between(19_000_101, 20_991_231).all():
-        days = pd.to_datetime(
-            distinct.astype(int).astype(str), format="%Y%m%d", errors="coerce"
-        )
-        if days.notna().all():
-            return DATE
-    is_named_date = re.search(
-        r"(?:^|[\W_])(?:date|timestamp)(?:$|[\W_])", key(values.name)
-    )
-    if is_named_date and distinct.min() > 10_000:
+    if not is_named_id and _are_dates(distinct, values.name):
         return DATE
-    # A counter, as opposed to a measurement that happens not to repeat.
+    # A counter or an account number, not a measurement that happens not to repeat.
     is_counter = len(distinct) > 0.9 * len(values) and (
         distinct.max() - distinct.min() < 1.5 * len(distinct)
-        or distinct.is_monotonic_increasing
-        or distinct.min() > 10**9
+        or distinct.diff().value_counts(normalize=True).iloc[0] > 0.8
+        or 10**9 < distinct.min() < distinct.max() < 10 * distinct.min()
     )
     return (
         IDENTIFIER if len(distinct) > _FEW and (is_named_id or is_counter) else NUMBER
@@ -103,7 +134,7 @@ def _role_of_numbers(values: pd.Series, is_named_id: bool) -> str:
 def role_of(column: pd.Series) -> str:
     """Classify a column. `NUMBER` may be returned for one that has stray words."""
     values = column.dropna()
-    if column.dtype.kind in "mM":
+    if column.dtype.kind == "M":
         return DATE
     distinct = values.unique()
     is_named_id = bool(_IDENTIFYING_NAME.search(str(column.name)))
@@ -117,12 +148,12 @@ def role_of(column: pd.Series) -> str:
         # A value that is there or not is a category, even if it is a number.
         return CATEGORY if count and column.hasnans else CONSTANT
     if not words:
-        return _role_of_numbers(values.astype(np.float64), is_named_id)
+        return _role_of_numbers(pd.to_numeric(values), is_named_id)
     if is_named_id and count > _FEW:
         return IDENTIFIER
     misread = [w for w in words if _NUMBER_LIKE.fullmatch(w) and not w.isdigit()]
     if count <= _FEW:  # "1st" and "2nd" are names, but "1,5" is not
-        misread = [word for word in misread if _PUNCTUATED.search(word)]
+        misread = [word for word in misread if _GROUPED_DIGITS.fullmatch(word)]
     strays = len(words) - len(misread)
     if numbers + len(misread) >= max(strays, 2) and strays <= max(_FEW, count / 10):
         return NUMBER

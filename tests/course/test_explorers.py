@@ -140,7 +140,11 @@ def test_smote(explorer):
         astray = (
             y[cdist(new, X, "seuclidean", V=X.var(axis=0)).argmin(axis=1)] == 0
         ).sum()
-        says(figure, f"{len(new)} blends, of which {astray} lie", f"Blend {picked} ")
+        says(
+            figure,
+            f"{len(new)} blends. Nearest to a negative: {astray}.",
+            f"Blend {picked} ",
+        )
         expect(blends).to_have_count(len(new))
         parents = re.search(
             r"rows (\d+) and (\d+)", figure.locator("svg").text_content()

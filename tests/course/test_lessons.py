@@ -27,6 +27,9 @@ def test_outputs_come_from_one_clean_run(cells):
         for output in cell.outputs:
             assert output.output_type != "error"
             assert output.get("name") != "stderr"
+            shown = output.get("data", {}).get("text/plain", "")
+            assert not re.match(r"\[?(Text\(|<Axes|<matplotlib)", shown), "end with ;"
+            assert not re.search(r"\de[-+]\d", shown), "round the table"
             assert output.get("data") != {}, (
                 "a progress bar left a trace: run make refresh"
             )
@@ -55,7 +58,9 @@ def test_every_decimal_and_percentage_in_the_prose_is_in_the_code(cells):
     prose = re.sub(r"## Check your understanding.*?(?=\n## )", "", prose, flags=re.S)
     number = r"\d+(?:[.,]\d+)+%?|\d+%"
     quoted = set(
-        re.findall(number, re.sub(r"`.*?`|95%( confidence)? interval", "", prose))
+        re.findall(
+            number, re.sub(r"(?s)```.*?```|`.*?`|95%( confidence)? interval", "", prose)
+        )
     )
     source = "\n".join(cell.source for cell in code(cells))
     assert quoted - set(re.findall(number, source)) <= {"0.5"}  # the default cut

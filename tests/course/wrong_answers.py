@@ -115,6 +115,10 @@ WRONG = [
     ("lazy_bill", "min(", "max(", "other lazy policy"),
     ("read_export", ', decimal=","', "", "tsh is still text"),
     ("column_aucs", "max(auc, 1 - auc)", "auc", "Turn it round"),
+    ("best_limit", "values > limit", "values >= limit", "equal to it"),
+    ("make_sampler", "k_neighbors=3, ", "", "k of 3"),
+    ("recall_at", ", drop_intermediate=False", "", "skips points"),
+    ("promised_and_kept", '.drop(columns="none")', "", "baseline"),
 ]
 
 # Other ways to be right.
@@ -140,4 +144,15 @@ ALSO_RIGHT = [
     ),
     ("gap_interval", "default_rng(0)", "default_rng(4)"),
     ("textbook_coverage", "default_rng(SEED)", "default_rng(8)"),
+    (
+        "kept_rows",
+        "StandardScaler().fit_transform(X)",
+        "(X - X.min()) / (X.max() - X.min())",
+    ),
+    ("rows_needed", "4 * recall", "1.96**2 * recall"),
+    (
+        "read_export",
+        'pd.read_csv(file, sep=";", decimal=",", na_values="?")',
+        'lab.read_table(file, decimal=",")',
+    ),
 ]

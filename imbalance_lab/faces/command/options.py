@@ -8,6 +8,7 @@ READING = (
     "separator",
     "encoding",
     "header_line",
+    "row_names",
     "decimal",
     "thousands",
     "missing",
@@ -82,6 +83,12 @@ def parser() -> argparse.ArgumentParser:
     )
     add("--encoding", help="default: utf-8")
     add("--header-line", type=int, metavar="N", help="where the names are; 0 for none")
+    add(
+        "--row-names",
+        action="store_const",
+        const=True,
+        help="the first column has no heading",
+    )
     add("--decimal", metavar="MARK", help='the decimal mark, "." or ","')
     add("--thousands", metavar="MARK", help="the mark between thousands")
     add(

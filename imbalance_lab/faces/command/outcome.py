@@ -58,7 +58,8 @@ def advice(data: Inspection, result: Comparison) -> list[str]:
     )
     return [
         f"{choice}, and flag the rows that score {cut:.3g} or more.",
-        f"On held-out rows it caught {row['recall']:.0%} of the positives, and "
+        f"Tuned this way, on held-out rows, it caught {row['recall']:.0%} "
+        "of the positives, and "
         f"{row['precision']:.0%} of its alarms were real.",
     ] + [
         f"These figures rely on {', '.join(data.giveaways)}: see the warning above."

@@ -60,3 +60,9 @@ def best_limit(answer: Any) -> None:
                 "That is the best F1. Return the limit behind it.": card["f1"].max(),
             },
         )
+    expect(
+        run(answer, pd.Series([1, 2, 2, 3]), pd.Series([0, 0, 0, 1]), [1, 2, 3]),
+        2,
+        "For the values 1, 2, 2, 3, of which only the last is poor",
+        {"Flag the values above the limit, not those equal to it.": 3},
+    )

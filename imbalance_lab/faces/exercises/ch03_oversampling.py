@@ -73,11 +73,13 @@ def mean_score(answer: Any) -> None:
             scores.mean(),
             f"At a ratio of {ratio}",
             {
-                "That is the mean over resampled rows. Put the sampler in a pipeline, "
-                "so that only real rows are scored.": ratio / (1 + ratio),
+                "Either you averaged both columns of predict_proba, or you scored "
+                "resampled rows; a pipeline scores only real ones.": ratio
+                / (1 + ratio),
                 "Take column 1 of predict_proba.": 1 - scores.mean(),
                 "Average the scores, not the predictions.": np.mean(scores >= 0.5),
                 "The sampler did not run.": y.mean(),
             },
             tolerance=0.015,
+            otherwise="Average column 1 of cross_val_predict's probabilities.",
         )

@@ -46,6 +46,7 @@ def partners(answer: Any) -> None:
                     pairwise_distances(rows)
                 )[:, 1 : k + 1]
             },
+            otherwise="The rows are already scaled, so use them as they are.",
         )
 
 
@@ -67,4 +68,5 @@ def share_astray(answer: Any) -> None:
                 "Scale first, with one scaler fitted on the real rows.": raw,
                 "That is the share whose nearest row is positive.": 1 - scaled,
             },
+            otherwise="Fit one scaler on the real rows, and use it for the blends too.",
         )

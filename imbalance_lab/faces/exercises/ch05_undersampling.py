@@ -30,12 +30,12 @@ def draws_needed(answer: Any) -> None:
 
 @exercise
 def level_rows(answer: Any) -> None:
-    y = rare_table(200, 60)[1].to_numpy()
+    y = rare_table(200, 60)[1]
     draws = [numbers(run(answer, y, seed)) for seed in (0, 1, 0)]
     for kept in draws:
         if kept.ndim != 1 or not np.isin(kept, np.arange(len(y))).all():
             raise Wrong("Return one flat array of row positions.")
-        counts = np.bincount(y[kept.astype(int)], minlength=2)
+        counts = np.bincount(y.to_numpy()[kept.astype(int)], minlength=2)
         if counts.tolist() != [60, 60]:
             raise Wrong(
                 f"It keeps {counts[0]} negatives and {counts[1]} positives, and should "

@@ -32,7 +32,10 @@ def kept_rows(answer: Any) -> None:
     X, y = rare_table()
     kept = set(numbers(run(answer, X, y)).ravel())
     right = set(resample(X, y, "enn").origin)
-    if kept == right:
+    units = [1000, 0.001, 7]
+    in_other_units = set(numbers(run(answer, X * units, y)).ravel())
+    # Any scaler will do, and they disagree about a few rows.
+    if kept == in_other_units and len(kept ^ right) < 0.4 * (len(y) - len(right)):
         return
     unscaled = EditedNearestNeighbours()
     unscaled.fit_resample(X, y)
@@ -41,8 +44,8 @@ def kept_rows(answer: Any) -> None:
     if not kept >= set(np.flatnonzero(y)):
         raise Wrong("Some positives are missing. Return every surviving position.")
     raise Wrong(
-        f"It keeps {len(kept)} rows, and {len(kept ^ right)} rows have another fate "
-        "than with StandardScaler followed by ENN's default settings."
+        f"It keeps {len(kept)} rows, and should keep about {len(right)} in any units. "
+        "Scale the columns, and leave ENN's settings at their defaults."
     )
 
 
@@ -66,4 +69,5 @@ def errors_found(answer: Any) -> None:
                     len(y) - len(resample(X, y, "enn").y),
                 ),
             },
+            otherwise="Did you scale before ENN?",
         )

@@ -25,7 +25,8 @@ def positives_lost(answer: Any) -> None:
                 "An origin of -1 marks a synthetic row, but as a position it means "
                 "the last row.": lost - 1,
                 "Count the positives only.": all_lost,
-                "Those are the survivors.": y.sum() - lost,
+                "An origin of -1 marks a synthetic row. Leave those out.": y.sum()
+                - y[origin].sum(),
             },
         )
 
@@ -59,6 +60,9 @@ def make_sampler(answer: Any) -> None:
                 "The ratio is right now, but the seed does not decide the rows. Which "
                 "stage makes the random choices?"
             )
+    settings = run(answer, 0.25, 0).get_params()
+    if 3 not in [value for name, value in settings.items() if "k_neighbors" in name]:
+        raise Wrong("The ratio and the seed work now, but SMOTE has lost its k of 3.")
 
 
 @exercise
@@ -87,4 +91,5 @@ def ap_change(answer: Any) -> None:
             "The test rows were resampled. Use a pipeline.": leaked - plain,
         },
         tolerance=1e-3,
+        otherwise="Put the scaler first, and take the mean of the folds' own APs.",
     )

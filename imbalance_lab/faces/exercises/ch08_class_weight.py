@@ -84,4 +84,6 @@ def owners_bill(answer: Any) -> None:
                 + weight * right.fn,
                 "The weight belongs to class 1.": backwards.fp + 10 * backwards.fn,
             },
+            otherwise="Is the scaler in the pipeline, and are you using the given "
+            "folds?",
         )

@@ -62,8 +62,8 @@ def promise_kept(answer: Any) -> None:
                     caught + 1
                 ),
                 "That is one score too high.": chance(caught - 1),
-                "Count from the highest score, not the lowest.": 0,
-                "Judge the cut by its true recall, not on the tuning scores.": 1,
             },
             tolerance=0.045,
+            otherwise="Draw with rng.normal's default mean of 0, and count from the"
+            " highest score.",
         )

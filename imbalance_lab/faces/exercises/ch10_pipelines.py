@@ -52,9 +52,13 @@ def make_search(answer: Any) -> None:
         best["average_precision"],
         "As its best_score_",
         {
-            "F1 judges one cut, and the task is to judge the ranking.": best["f1"],
+            "That score judges one cut, and the task is to judge the ranking.": best[
+                "f1"
+            ],
             "AUC does judge the ranking, but the task asks for AP.": best["roc_auc"],
         },
+        otherwise="Ask for the score by name, so that the search ranks by "
+        "scores and not by one cut.",
     )
 
 

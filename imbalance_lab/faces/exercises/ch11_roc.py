@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC
 
@@ -71,3 +72,9 @@ def recall_at(answer: Any) -> None:
                 "An FPR exactly at the limit is allowed.": tpr[fpr < limit].max(),
             },
         )
+    expect(
+        run(answer, pd.Series([1, 0] * 4), np.repeat([4.0, 3, 2, 1], 2), 0.5),
+        0.5,
+        "For four tied pairs and a limit of 0.5",
+        {"roc_curve skips points on a straight line, unless told not to.": 0.25},
+    )

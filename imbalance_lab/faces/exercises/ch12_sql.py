@@ -1,5 +1,6 @@
 """Chapter 12."""
 
+import re
 import sqlite3
 from contextlib import closing
 from typing import Any
@@ -74,6 +75,8 @@ def precision_query(answer: Any) -> None:
             result = _row(answer, scores, engine)
             if isinstance(result[0], float) and result[0] == 0:
                 raise Wrong("The cast comes too late: the division is already done.")
+            if result[0] == 0 and re.search("DECIMAL|NUMERIC", answer, re.I):
+                raise Wrong("SQLite keeps a whole DECIMAL as an integer. Try DOUBLE.")
             expect(
                 result,
                 counts.precision,

@@ -72,7 +72,7 @@ def tracked_scores(answer: Any) -> None:
             "Each batch used its own outcomes, which come after the calls.": corrected(
                 rates
             ),
-            "Only the first batch is spared: the others used their own outcomes.": (
+            "A batch cannot know its own outcomes. Use those of the batch before.": (
                 corrected([0.1, *rates[1:]])
             ),
             "Use the last batch alone, not all the earlier ones.": corrected(

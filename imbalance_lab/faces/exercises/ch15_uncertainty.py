@@ -23,7 +23,8 @@ def rows_needed(answer: Any) -> None:
                 "The margin is squared.": positives * margin / prevalence,
                 "A rarer class needs more rows.": positives * prevalence,
             },
-            tolerance=1.01 / prevalence,  # one positive, for rounding
+            tolerance=0.045 * positives / prevalence,  # 1.96 may stand for 2
+            otherwise="Use the chapter's formula, with its factor of 4.",
         )
 
 
@@ -47,7 +48,7 @@ def gap_interval(answer: Any) -> None:
         (gap - margin, gap + margin),
         "For two similar models",
         {"Subtract the second model from the first.": (-gap - margin, margin - gap)},
-        tolerance=0.45 * margin,
+        tolerance=0.3 * margin,
     )
 
 

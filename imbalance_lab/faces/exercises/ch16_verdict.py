@@ -32,6 +32,8 @@ def corrected_interval(answer: Any) -> None:
                     0.95, 4, middle, of_five
                 ),
             },
+            otherwise="Both fractions, and the degrees of freedom, depend on the "
+            "number of folds.",
         )
 
 
@@ -56,8 +58,9 @@ def holm_winners(answer: Any) -> None:
 
 @exercise
 def promised_and_kept(answer: Any) -> None:
-    for seed, choosing in [(0, [0, 1, 2]), (1, [1, 4])]:
+    for seed, choosing, lead in [(0, [0, 1, 2], 0), (1, [1, 4], 0.35)]:
         values = np.random.default_rng(seed).uniform(0.2, 0.6, (5, 4))
+        values[:, 0] += lead
         f1 = pd.DataFrame(values, columns=["none", "ros", "smote", "rus"])
         gains = values[:, 1:] - values[:, :1]
         parts = choosing, np.setdiff1d(range(5), choosing)
@@ -75,4 +78,5 @@ def promised_and_kept(answer: Any) -> None:
                 ],
                 '"none" is the baseline, and cannot be the champion.': (0, 0),
             },
+            otherwise="Crown the champion on the choosing folds alone.",
         )

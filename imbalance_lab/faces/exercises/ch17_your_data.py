@@ -1,6 +1,7 @@
 """Chapter 17."""
 
-from io import StringIO
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -30,7 +31,10 @@ def lazy_bill(answer: Any) -> None:
 @exercise
 def read_export(answer: Any) -> None:
     export = "age;tsh;ill\n61;1,5;no\n45;?;no\n?;12,25;yes\n"
-    table = run(answer, StringIO(export))
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "export.csv")
+        path.write_text(export, encoding="utf-8")
+        table = run(answer, str(path))
     if not (isinstance(table, pd.DataFrame) and list(table) == ["age", "tsh", "ill"]):
         raise Wrong("Return a data frame with the columns age, tsh and ill.")
     as_text = [name for name in ("age", "tsh") if table[name].dtype.kind not in "if"]
@@ -42,6 +46,8 @@ def read_export(answer: Any) -> None:
         raise Wrong(
             "Keep every row. A gap in one column is no reason to lose the rest."
         )
+    if table["ill"].tolist() != ["no", "no", "yes"]:
+        raise Wrong("The labels in ill have changed. Convert only the number columns.")
     expect(
         table[["age", "tsh"]],
         [[61, 1.5], [45, np.nan], [np.nan, 12.25]],

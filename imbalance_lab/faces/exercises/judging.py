@@ -43,8 +43,10 @@ def run(function: Any, *arguments: Any) -> Any:
     try:
         result = function(*deepcopy(arguments))
     except Exception as error:
+        kinds = ", ".join(type(argument).__name__ for argument in arguments)
         raise Wrong(
-            f"On the check's own input it raised {type(error).__name__}: {error}"
+            f"It raised {type(error).__name__}: {str(error)[:200]}"
+            + f" (The check passed it: {kinds}.)" * bool(kinds)
         ) from error
     if result is ...:
         raise Untouched(NOT_STARTED)
@@ -69,10 +71,14 @@ def numbers(result: Any, shape: tuple[int, ...] | None = None) -> NDArray[np.flo
     return values
 
 
-def _written(values: Any) -> str:
+def _written(values: Any, start: int) -> str:
+    """Show up to six values, from the place where they go wrong."""
     texts = [f"{value:,.6g}" for value in np.round(np.ravel(values), 3)]
-    shown = ", ".join(texts[:6]) + ", ..." * (len(texts) > 6)
-    return shown if len(texts) == 1 else f"[{shown}]"
+    start = start * (len(texts) > 6)
+    shown = ", ".join(["..."] * bool(start) + texts[start : start + 6])
+    return (
+        shown if len(texts) == 1 else f"[{shown}{', ...' * (len(texts) > start + 6)}]"
+    )
 
 
 def expect(
@@ -83,11 +89,13 @@ def expect(
     *,
     bug: Any = None,
     tolerance: float = 1e-6,
+    otherwise: str = "",
 ) -> None:
     """Compare a result with the right one, then with those of known mistakes.
 
     `case` describes the input, and opens the message. `mistakes` maps each hint to
     the result that calls for it. `bug` is the result of a find-the-bug starter.
+    `otherwise` is the hint for any other result.
     """
     values = numbers(result, np.shape(right))
 
@@ -98,12 +106,14 @@ def expect(
 
     if matches(right):
         return
-    about = "about " * (tolerance > 1e-3)
-    symptom = f"it gave {_written(values)}, and should give {about}{_written(right)}."
+    about = "about " * bool(tolerance > 1e-3)
+    start = int(np.isclose(values, right, 0, tolerance, equal_nan=True).argmin())
+    gave, wanted = _written(values, start), _written(right, start)
+    symptom = f"it gave {gave}, and should give {about}{wanted}."
     if matches(bug):
         raise unfixed(f"{case[0].lower()}{case[1:]}, {symptom}")
     hint = next(
-        (hint for hint, wrong in (mistakes or {}).items() if matches(wrong)), ""
+        (hint for hint, wrong in (mistakes or {}).items() if matches(wrong)), otherwise
     )
     raise Wrong(f"{case}, {symptom} {hint}".strip())
 

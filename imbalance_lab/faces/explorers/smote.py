@@ -48,7 +48,7 @@ def explore_smote(
         first, second = np.sort(kin[blend_parents(points[kin], blends, k)]).T + 1
         tables.append(placed(blends).assign(k=k, ratio=ratio, a=first, b=second))
         astray = (~positive[pairwise_distances_argmin(blends, points)]).sum()
-        says = f"{len(blends)} blends, of which {astray} lie nearest to a negative."
+        says = f"{len(blends)} blends. Nearest to a negative: {astray}."
         states.append({"k": k, "ratio": ratio, "says": says})
 
     now, blended = (

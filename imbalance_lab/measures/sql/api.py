@@ -130,7 +130,7 @@ def sql_query(
     >>> print(lab.sql_query("postgres", "risk.Scores", score="p"))  # doctest: +ELLIPSIS
     WITH scored AS (
         SELECT
-            CASE WHEN t."label" = 1 THEN 1 ELSE 0 END AS pos,
+            t."label" = 1 AS is_positive,
             t."p" AS score
         FROM "risk"."Scores" AS t
     ...

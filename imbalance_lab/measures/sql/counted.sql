@@ -4,7 +4,7 @@ WITH scored AS {{ "NOT MATERIALIZED " if shortcut }}(
 {% for column in by %}
         t.{{ column }} AS segment_{{ loop.index }},
 {% endfor %}
-        CASE WHEN t.{{ label }} = {{ positive }} THEN 1 ELSE 0 END AS pos,
+        t.{{ label }} = {{ positive }} AS is_positive,
         t.{{ score }} AS score
     FROM {{ table }} AS t
 ),
@@ -13,7 +13,9 @@ WITH scored AS {{ "NOT MATERIALIZED " if shortcut }}(
 {% endif %}
 counted AS (
     SELECT
-        {{ segments }}score, SUM(pos) AS pos, COUNT(*) - SUM(pos) AS neg
+        {{ segments }}score,
+        COUNT(*) FILTER (WHERE is_positive) AS pos,
+        COUNT(*) - COUNT(*) FILTER (WHERE is_positive) AS neg
 {% if bucket %}
         -- Ranges of scores, so that no one machine has to sort them all.
         , {{ bucket }} AS bucket

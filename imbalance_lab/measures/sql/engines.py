@@ -102,7 +102,10 @@ class PostgreSQL(Engine):
             self.connection.transaction(force_rollback=True),
             Cursor(self.connection, row_factory=tuple_row) as cursor,
         ):
-            cursor.execute("SET LOCAL standard_conforming_strings = on")
+            # The first is how our values are quoted, and JIT costs more than it saves.
+            cursor.execute(
+                "SET LOCAL standard_conforming_strings = on; SET LOCAL jit = off"
+            )
             return list(
                 cursor.execute(query, parameters or None, prepare=False).fetchall()
             )

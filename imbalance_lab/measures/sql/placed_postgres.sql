@@ -1,10 +1,10 @@
 -- Only a score's place among the positives' scores matters, and places are few.
 levels AS MATERIALIZED (
-    SELECT ARRAY(SELECT DISTINCT score FROM scored WHERE pos = 1 ORDER BY score)
+    SELECT ARRAY(SELECT DISTINCT score FROM scored WHERE is_positive ORDER BY score)
 ),
 placed AS (
     SELECT
-        {{ segments }}pos,
+        {{ segments }}is_positive,
         2 * width_bucket(score, (TABLE levels))
         - CASE score WHEN (TABLE levels)[width_bucket(score, (TABLE levels))]
           THEN 1 ELSE 0 END AS score
