@@ -2,24 +2,18 @@
 
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
-from difflib import get_close_matches
 from textwrap import fill
-from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from ..inputs import roles
-from ..inputs.cells import CellReader, as_word, key
 from ..inputs.features import as_frame
-from ..inputs.labels import rare_positive
+from ..inputs.subjects import group_numbers, repeating_identifier
+from ..inputs.target import check_enough, two_classes
 from ..measures.giveaways import giveaway, single_column_auc
 from .folds import identical_rows
 from .strategies import STRATEGIES
 from .workload import too_slow
-
-# Five folds, less one to test and one to tune, leave the six rows that SMOTE needs.
-FEWEST_ROWS = 10
 
 _USED = (roles.NUMBER, roles.CATEGORY)
 _GROUP = "group"
@@ -79,7 +73,7 @@ class Inspection:
         """Prepare new rows for a fitted model, as `X` was prepared."""
         columns = {}
         for name, known in self.X.items():
-            column = table[_find(table, name, "feature")]
+            column = table[roles.find_column(table, name, "feature")]
             columns[name] = (
                 roles.as_numbers(column)
                 if known.dtype.kind == "f"
@@ -145,97 +139,6 @@ class Inspection:
         )
 
 
-def _find(table: pd.DataFrame, wanted: object, purpose: str) -> Any:
-    """Match a column's name without regard to spaces or letter case."""
-    names = {key(name): name for name in table}
-    if key(wanted) in names:
-        return names[key(wanted)]
-    near = get_close_matches(key(wanted), names, n=1)
-    raise ValueError(
-        f"There is no {purpose} column {wanted!r}. "
-        + (f"Did you mean {names[near[0]]!r}? " if near else "")
-        + f"The columns are {list(table)[:40]}. If those are not its names, give "
-        "their line with --header-line (0 for none)."
-    )
-
-
-def _labels(column: pd.Series, positive: object) -> tuple[pd.Series, Hashable]:
-    """Return labels in one spelling each, and the positive one."""
-    known = roles.spellings(column)
-    if column.dtype.kind == "f" and (column % 1 == 0).all():
-        known = {name: int(value) for name, value in known.items()}
-    elif column.dtype.kind not in "biu":
-        known = {name: as_word(value) for name, value in known.items()}
-    y = column.astype(object).map({v: known[key(v)] for v in column.unique()})
-    counts = y.value_counts()
-    listed = ", ".join(
-        f"{label!r} ({count:,})" for label, count in counts.head(6).items()
-    )
-    if len(counts) == 1:
-        raise ValueError(f"Column {column.name!r} has only one class: {listed}.")
-    if len(counts) > 2:
-        raise ValueError(
-            f"Column {column.name!r} has {len(counts):,} classes, and needs two: "
-            f"{listed}. The rarest is on {roles.place_of(y == counts.index[-1])}. "
-            "Mend or merge them, or mark one as a gap with --missing."
-        )
-    if positive is not None and key(positive) not in known:
-        # It may be spelt as in the file: "1.0" or "30 days".
-        positive = (
-            CellReader(None, None, ()).cell(key(positive).partition(" ")[0])
-            if y.dtype.kind in "if"
-            else positive
-        )
-    if positive is not None and key(positive) not in known:
-        raise ValueError(f"--positive {positive!r} is not among the classes: {listed}.")
-    if positive is None and counts.nunique() == 1 and set(known) != {"0", "1"}:
-        raise ValueError(f"Neither class is rarer: {listed}. Name one with --positive.")
-    return y, rare_positive(y, None if positive is None else known[key(positive)])[0]
-
-
-def _repeating_identifier(table: pd.DataFrame, found: Mapping[str, str]) -> str | None:
-    """Name the coarsest identifier that different rows share."""
-    identifiers = [name for name, role in found.items() if role == roles.IDENTIFIER]
-    rows = table.drop_duplicates() if identifiers else table
-    counts = {name: rows[name].nunique() for name in identifiers}
-    # A few repeats among many names are namesakes.
-    shared = [name for name in counts if counts[name] < 0.98 * rows[name].count()]
-    coarsest = min(shared, key=counts.__getitem__, default=None)
-    for name in shared:
-        if (
-            name != coarsest
-            and rows.groupby(name, sort=False)[str(coarsest)].nunique().max() > 1
-        ):
-            raise ValueError(
-                f"Both {coarsest!r} and {name!r} repeat, and they cut across each "
-                "other. Name the one that will be new in real use with --group."
-            )
-    return coarsest
-
-
-def _check_enough(y: pd.Series, units: Any) -> None:
-    """Refuse a class with too few rows that could be dealt into different folds."""
-    counts = pd.Series(np.asarray(units)).groupby(y.to_numpy()).nunique()
-    if (have := counts.min()) < FEWEST_ROWS:
-        rarest = counts.index.tolist()[counts.argmin()]
-        kind = (
-            "rows"
-            if have == (y == rarest).sum()
-            else "separate groups or distinct rows"
-        )
-        raise ValueError(
-            f"Too few positives or negatives: {rarest!r} has {have} {kind}. At least "
-            f"{FEWEST_ROWS} would do, and 50 give a clearer answer."
-        )
-
-
-def _group_numbers(column: pd.Series) -> pd.Series:
-    codes = pd.factorize(roles.as_categories(column, roles.spellings(column)))[0]
-    # A row with no subject is a group of its own.
-    alone = -1 - np.arange(len(codes))
-    return pd.Series(np.where(codes < 0, alone, codes), column.index, name=column.name)
-
-
 def inspect_table(
     table: pd.DataFrame,
     target: str,
@@ -258,15 +161,15 @@ def inspect_table(
     >>> data.pos_label, data.positives, data.roles["sex"]
     ('hypothyroid', 151, 'category')
     """
-    name = _find(table, target, "target")
+    name = roles.find_column(table, target, "target")
     labelled = table[table[name].notna()].infer_objects()
     if labelled.empty:
         raise ValueError(f"Column {name!r} has no labels at all.")
-    y, pos_label = _labels(labelled[name], positive)
+    y, pos_label = two_classes(labelled[name], positive)
 
-    _check_enough(y, range(len(y)))
+    check_enough(y, range(len(y)))
     told = {
-        _find(table, column, purpose): role
+        roles.find_column(table, column, purpose): role
         for purpose, role, columns in [
             ("--numeric", roles.NUMBER, numeric),
             ("--categorical", roles.CATEGORY, categorical),
@@ -280,9 +183,9 @@ def inspect_table(
     rest = labelled.drop(columns=name)
     found = {c: told.get(c) or roles.role_of(rest[c]) for c in rest}
     subject = (
-        _repeating_identifier(rest, found)
+        repeating_identifier(rest, found)
         if group is None
-        else _find(table, group, "--group")
+        else roles.find_column(table, group, "--group")
     )
     if subject is not None:
         found[subject] = _GROUP
@@ -301,10 +204,10 @@ def inspect_table(
     is_positive = (y == pos_label).to_numpy()
     left_out = too_slow(X, is_positive)
     twins, duplicates = identical_rows(as_frame(X), is_positive)
-    groups = None if subject is None else _group_numbers(rest[subject])
+    groups = None if subject is None else group_numbers(rest[subject])
     for units in (twins, groups):
         if units is not None:
-            _check_enough(y, units)
+            check_enough(y, units)
     aucs = pd.Series({c: single_column_auc(X[c], is_positive) for c in X}, name="AUC")
     return Inspection(
         X,

@@ -1,6 +1,7 @@
 """Decide what a column is: numbers, categories, or something to leave out."""
 
 import re
+from difflib import get_close_matches
 from numbers import Number
 from typing import Any
 
@@ -58,6 +59,20 @@ _GROUPED_DIGITS = re.compile(
 def place_of(rows: pd.Series) -> str:
     """Say where the first marked row is, as in "line 12"."""
     return f"{rows.index.name or 'row'} {rows.idxmax()}"
+
+
+def find_column(table: pd.DataFrame, wanted: object, purpose: str) -> Any:
+    """Match a column's name without regard to spaces or letter case."""
+    names = {key(name): name for name in table}
+    if key(wanted) in names:
+        return names[key(wanted)]
+    near = get_close_matches(key(wanted), names, n=1)
+    raise ValueError(
+        f"There is no {purpose} column {wanted!r}. "
+        + (f"Did you mean {names[near[0]]!r}? " if near else "")
+        + f"The columns are {list(table)[:40]}. If those are not its names, give "
+        "their line with --header-line (0 for none)."
+    )
 
 
 def spellings(column: pd.Series) -> dict[str, Any]:

@@ -134,3 +134,9 @@ def test_bad_input_exits_2_and_spares_the_report(command, tmp_path, options, mes
 def test_a_missing_file_exits_2(capsys):
     assert main(["compare", "absent.csv", "--target", "y"]) == 2
     assert "absent.csv" in capsys.readouterr().err
+
+
+def test_a_model_without_skill_is_not_recommended(command):
+    _, out, _ = command("--target", "fraud", "--drop", "amount")
+    assert "no clear sign that the model beats guessing" in out
+    assert "use the plain model" not in out

@@ -11,6 +11,7 @@ from ...experiments.comparison import Comparison
 from ...experiments.inspection import Inspection
 from ...inputs.roles import CATEGORY, NUMBER
 from ...measures.goals import UnreachableGoal
+from ...measures.intervals import roc_auc_interval
 
 KEY = (
     "AP is average precision. The next two columns give the goal's value at the "
@@ -34,7 +35,8 @@ def headline(result: Comparison) -> pd.DataFrame:
 
 def notes(result: Comparison) -> list[str]:
     """Explain each missing cell."""
-    return [f"{name}: {note}." for name, note in result.summary["note"].items() if note]
+    missing = result.summary["note"][headline(result).isna().any(axis=1)]
+    return [f"{name}: {note}." for name, note in missing.items()]
 
 
 def _cut(result: Comparison) -> float:
@@ -47,6 +49,14 @@ def _cut(result: Comparison) -> float:
 def advice(data: Inspection, result: Comparison) -> list[str]:
     """Say what to use, and what it can be expected to do."""
     row, cut = result.summary.loc[result.choice], _cut(result)
+    auc = roc_auc_interval(
+        data.y, result.scores[result.choice], pos_label=data.pos_label
+    )
+    if auc.low <= 0.5:
+        return [
+            f"There is no clear sign that the model beats guessing: its AUC is between "
+            f"{auc.low:.2f} and {auc.high:.2f}. Find better columns or more positives."
+        ]
     if pd.isna(row["recall"]) or math.isnan(cut):
         return ["The model cannot meet this floor. Lower it, or try another model."]
     if math.isinf(cut):
