@@ -103,7 +103,7 @@ def seconds(job: Callable[[], Any]) -> float:
         elif isinstance(result, lab.Explorer):
             result._repr_mimebundle_()
 
-    return min(timeit.repeat(shown, number=1, repeat=3))
+    return min(timeit.repeat(shown, number=1, repeat=2))
 
 
 def main() -> None:

@@ -53,7 +53,10 @@ def test_a_lesson_presents_and_its_explorers_move(server, page, name):
     page.set_viewport_size({"width": 1280, "height": 720})
     address = f"{server['url']}lab/workspaces/w{name[:2]}/tree/{name}.ipynb"
     page.goto(f"{address}?token={server['token']}")
-    page.get_by_text("(ipykernel) | Idle").wait_for(timeout=90_000)
+    page.wait_for_function(
+        "window.jupyterapp?.shell.currentWidget?.sessionContext?.isReady",
+        timeout=60_000,
+    )
     page.evaluate("jupyterapp.commands.execute('deck:start')")
     shown = page.locator(".jp-Cell.jp-deck-mod-visible")
     expect(shown.first).to_be_visible()
@@ -75,8 +78,11 @@ def test_a_lesson_presents_and_its_explorers_move(server, page, name):
             figure = active.locator("svg.marks")
             for control in active.locator(".vega-bind :is(input, select)").all():
                 before = figure.text_content()
-                control.press("Home")
+                control.press("End")
                 if figure.text_content() == before:
-                    control.press("End")
+                    control.press("Home")
                 expect(figure).not_to_have_text(before)
             control.blur()
+    # JupyterLab would otherwise open the next lesson as slides.
+    page.evaluate("jupyterapp.commands.execute('deck:stop')")
+    page.wait_for_timeout(500)
