@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..inputs.labels import Mask
 from ..inputs.scores import labelled_scores
+from .sieve import can_sieve, sieve
 
 Counts = NDArray[np.int64]
 
@@ -44,15 +45,19 @@ class Ranking:
     positives are rare, and every best threshold is one of them.
     """
 
-    ordered: NDArray[Any]  # every score, lowest first
+    ordered: NDArray[Any]  # lowest first: every score, or those that the sieve kept
     levels: NDArray[Any]  # lowest first
     positives_at: Counts
+    places: Counts  # where each level starts in `ordered`
     rows_below: Counts
     n_positive: int
+    n_negative: int
 
     @classmethod
-    def of(cls, positive: Mask, scores: NDArray[Any]) -> "Ranking":
-        """Rank checked input."""
+    def of(
+        cls, positive: Mask, scores: NDArray[Any], *, whole: bool = True
+    ) -> "Ranking":
+        """Rank checked input. Unless `whole`, only what the levels need is sorted."""
         levels = _sorted(scores.compress(positive))
         n_positive = len(levels)
         starts = run_starts(levels)
@@ -61,23 +66,22 @@ class Ranking:
         else:
             positives_at = np.diff(np.flatnonzero(starts), append=n_positive)
             levels = levels.compress(starts)
-        ordered = _sorted(scores)
-        return cls(
-            ordered, levels, positives_at, ordered.searchsorted(levels), n_positive
-        )
-
-    @property
-    def n_negative(self) -> int:
-        return len(self.ordered) - self.n_positive
+        is_sieved = not whole and can_sieve(scores, levels)
+        kept, set_aside = sieve(scores, levels) if is_sieved else (scores, None)
+        ordered = _sorted(kept)
+        places = ordered.searchsorted(levels)
+        below = places if set_aside is None else places + set_aside
+        n_negative = len(scores) - n_positive
+        return cls(ordered, levels, positives_at, places, below, n_positive, n_negative)
 
     def counts(self) -> tuple[Counts, Counts]:
         """Return the true and false positives when cutting at each level."""
         tp = np.cumsum(self.positives_at[::-1])[::-1]
-        return tp, len(self.ordered) - self.rows_below - tp
+        return tp, self.n_positive + self.n_negative - self.rows_below - tp
 
     def tied_negatives(self) -> tuple[NDArray[np.intp], Counts]:
         """Return the levels that negatives share, and how many share each."""
-        end = self.rows_below + self.positives_at
+        end = self.places + self.positives_at
         # Only a level whose next row has the same score needs a second search.
         tied = np.flatnonzero(self.ordered.take(end, mode="clip") == self.levels)
         return tied, self.ordered.searchsorted(self.levels[tied], "right") - end[tied]
@@ -109,9 +113,15 @@ class Ranking:
         return float(np.sum(tp / (tp + fp) * self.positives_at) / self.n_positive)
 
 
-def rank(y_true: ArrayLike, y_score: ArrayLike, pos_label: Hashable | None) -> Ranking:
+def rank(
+    y_true: ArrayLike,
+    y_score: ArrayLike,
+    pos_label: Hashable | None,
+    *,
+    whole: bool = False,
+) -> Ranking:
     """Check a caller's labels and scores, and rank them."""
-    return Ranking.of(*labelled_scores(y_true, y_score, pos_label))
+    return Ranking.of(*labelled_scores(y_true, y_score, pos_label), whole=whole)
 
 
 def roc_auc(

@@ -49,7 +49,7 @@ def threshold_table(
     0        0.7   1   0   1   1       1.00     0.5  0.0  0.67
     1        0.2   2   1   0   0       0.67     1.0  1.0  0.80
     """
-    ranking = rank(y_true, y_score, pos_label)
+    ranking = rank(y_true, y_score, pos_label, whole=True)
     n_rows, n_positive = len(ranking.ordered), ranking.n_positive
     starts = run_starts(ranking.ordered)
     if starts.all():
@@ -89,7 +89,7 @@ def threshold_table(
 
 
 def counts_at(ranking: Ranking, cuts: ArrayLike) -> Confusion:
-    """Return the four counts at any cuts, whether or not a row scores just that."""
+    """Return the four counts at any cuts. The ranking must be whole."""
     flagged = len(ranking.ordered) - ranking.ordered.searchsorted(cuts)
     tp = np.append(ranking.counts()[0], 0)[ranking.levels.searchsorted(cuts)]
     fp = flagged - tp

@@ -19,7 +19,7 @@ SCORE = 1 / (1 + np.exp(-X[:, 0]))
 def test_counts_at_any_cut_are_those_of_flagging(rows):
     y, score = map(np.asarray, rows)
     cuts = np.concatenate([score, score + 0.25, [-np.inf, np.inf]])
-    counts = counts_at(rank(y, score, None), cuts)
+    counts = counts_at(rank(y, score, None, whole=True), cuts)
     flagged = score >= cuts[:, None]
     assert counts.tp.tolist() == flagged[:, y == 1].sum(axis=1).tolist()
     assert counts.fp.tolist() == flagged[:, y != 1].sum(axis=1).tolist()

@@ -1,9 +1,11 @@
 import numpy as np
 import pytest
 from hypothesis import given
+from scipy.stats import rankdata
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 import imbalance_lab as lab
+from imbalance_lab.measures.ranking import rank
 from tests.examples import FAWCETT, HANLEY, scored_rows
 
 
@@ -36,4 +38,32 @@ def test_large_input(share, decimals, dtype):
     assert abs(lab.roc_auc(y, score) - roc_auc_score(y, score)) < 1e-12
     assert (
         abs(lab.average_precision(y, score) - average_precision_score(y, score)) < 1e-12
+    )
+
+
+@pytest.mark.parametrize("rows", [60_000, 300_000])
+@pytest.mark.parametrize(
+    "shape",
+    [
+        lambda z: z,
+        lambda z: z.round(2),
+        lambda z: z.astype(np.float32),
+        lambda z: np.exp(6 * z).astype(np.float32),
+        lambda z: 1 + 1e-13 * z,
+        lambda z: np.where(z < -3.5, -1.7e308, z),
+        lambda z: np.where(z > 0, z, -0.0),
+    ],
+)
+def test_large_tables_are_sieved_and_stay_exact(rows, shape):
+    rng = np.random.default_rng(rows)
+    y = rng.random(rows) < 0.01
+    score = shape(rng.normal(size=rows) + 1.5 * y)
+    assert len(rank(y, score, None).ordered) < rows
+    ranks = rankdata(score)
+    assert abs(lab.roc_auc(y, score) - roc_auc_score(y, ranks)) < 1e-12
+    assert (
+        abs(lab.average_precision(y, score) - average_precision_score(y, ranks)) < 1e-12
+    )
+    assert lab.roc_auc_interval(y, score) == lab.roc_auc_interval(
+        y, (2 * ranks).astype(int)
     )

@@ -30,7 +30,7 @@ def explore_prevalence(
     recall
         The cut is the most precise one with at least this recall.
     """
-    ranking = rank(y_true, y_score, pos_label)
+    ranking = rank(y_true, y_score, pos_label, whole=True)
     cut = best_point(ranking, RecallAtLeast(recall)).threshold
     places = np.linspace(len(ranking.levels) - 1, 0, _CORNERS).round().astype(int)
     cuts = np.unique([*ranking.levels[places], cut, ranking.ordered[0]])[::-1]
