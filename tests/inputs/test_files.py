@@ -159,12 +159,12 @@ def test_parquet_types(tmp_path):
 def test_codes_long_numbers_durations_and_merged_cells(tmp_path):
     duckdb.sql(
         "SELECT i % 4 = 0 AS fraud, ['E11', 'e2', 'J45'][i % 3 + 1] AS code, "
-        "1234567890123456789 + i // 2 AS user_id, to_minutes(i) AS wait "
+        "1234567890123456789 + i // 2 AS user_id, to_minutes(i * i) AS wait "
         "FROM range(80) AS r(i)"
     ).to_parquet(str(tmp_path / "t.parquet"))
     data = inspected(tmp_path / "t.parquet")
     assert list(data.roles.values()) == ["category", "group", "number"]
-    assert (data.groups.nunique(), data.X["wait"].max()) == (40, 79 * 60)
+    assert (data.groups.nunique(), data.X["wait"].max()) == (40, 79 * 79 * 60)
 
     TABLE.sort_values("city").set_index(["city", "visits"]).to_excel(
         tmp_path / "t.xlsx"
