@@ -45,7 +45,8 @@ def make_sampler(answer: Any) -> None:
         wanted = int(ratio * (y == 0).sum())
         if counts[1] > 2 * wanted:
             raise unfixed(
-                f"a ratio of {ratio} should give {wanted} positives, and gives far more."
+                f"a ratio of {ratio} should give {wanted} positives, "
+                "and gives far more."
             )
         if counts[1] != wanted:
             raise Wrong(
