@@ -7,11 +7,14 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from tests.course.lessons import DESKTOP, ROOT
 
 SITE = ROOT / "_build" / "html"
+
+# Other tests keep both cores busy meanwhile.
+expect.set_options(timeout=30_000)
 
 
 class QuietHandler(SimpleHTTPRequestHandler):

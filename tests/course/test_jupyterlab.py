@@ -6,9 +6,11 @@ import shutil
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import TimeoutError as BrowserTimeout
 from playwright.sync_api import expect
 
 from imbalance_lab.faces.explorers.parts import MIME
@@ -64,9 +66,12 @@ def test_a_lesson_presents_and_its_explorers_move(server, page, name):
     for place, cell in enumerate(cells):
         if cell.metadata.get("slideshow", {}).get("slide_type") == "skip":
             continue
-        for _ in range(4):  # a press is dropped while the deck is still moving
-            if page.evaluate(f"{NOTEBOOK}.activeCellIndex") < place:
+        arrived = f"{NOTEBOOK}.activeCellIndex >= {place}"
+        for _ in range(4):  # the deck drops a press now and then
+            if not page.evaluate(arrived):
                 page.keyboard.press("ArrowRight")
+                with suppress(BrowserTimeout):
+                    page.wait_for_function(arrived, timeout=3000)
                 page.wait_for_timeout(80)
         active = page.locator(".jp-Cell.jp-mod-active")
         expect(active).to_have_attribute("data-windowed-list-index", str(place))
