@@ -19,11 +19,8 @@ def blend_parents(kin: Matrix, blends: Matrix, k_neighbors: int) -> NDArray[np.i
     ends = nearest_others(kin, k_neighbors).ravel()
     starts = np.repeat(np.arange(len(kin)), k_neighbors)
 
-    def distances(rows: Matrix) -> Matrix:
-        return np.asarray(np.linalg.norm(blends[:, None] - rows, axis=2))
-
     # Going by way of a point on the segment is no detour.
     direct = np.linalg.norm(kin[starts] - kin[ends], axis=1)
-    to_kin = distances(kin)
+    to_kin = np.linalg.norm(blends[:, None] - kin, axis=2)
     segment = (to_kin[:, starts] + to_kin[:, ends] - direct).argmin(axis=1)
     return np.column_stack([starts[segment], ends[segment]])

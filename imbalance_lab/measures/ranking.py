@@ -1,7 +1,6 @@
 """Sort the scores once, place the positives among them, and read off the areas."""
 
 from collections.abc import Hashable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,23 +9,18 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..inputs.labels import Mask
 from ..inputs.scores import labelled_scores
+from .halves import WORTH_A_THREAD, on_both_halves
 from .sieve import can_sieve, sieve
 
 Counts = NDArray[np.int64]
 
-_WORTH_A_THREAD = 250_000  # rows
-
 
 def _sorted(scores: NDArray[Any]) -> NDArray[Any]:
     """Return a sorted copy. A large one is sorted in two halves at once."""
-    if len(scores) < _WORTH_A_THREAD:
+    if len(scores) < WORTH_A_THREAD:
         return np.sort(scores)
-    middle = len(scores) // 2
-    ordered = np.partition(scores, middle)
-    with ThreadPoolExecutor(1) as helper:
-        lower = helper.submit(ordered[:middle].sort)
-        ordered[middle:].sort()
-        lower.result()
+    ordered = np.partition(scores, len(scores) // 2)
+    on_both_halves(np.ndarray.sort, ordered)
     return ordered
 
 

@@ -3,15 +3,15 @@
 A fine grid is laid over the scores. A row in a cell with no positive is only counted.
 """
 
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .halves import WORTH_A_THREAD, on_both_halves
+
 _CELLS_PER_LEVEL = 24
 _ROWS_AT_ONCE = 65_536  # few enough to stay in the processor's cache
-_WORTH_A_THREAD = 250_000
 
 
 def can_sieve(scores: NDArray[Any], levels: NDArray[Any]) -> bool:
@@ -53,12 +53,7 @@ def sieve(
             kept.append(values.compress((zones & 1).astype(bool)))
         return np.concatenate(kept), totals
 
-    if len(scores) < _WORTH_A_THREAD:
-        parts = [sift(scores)]
-    else:
-        first, second = np.array_split(scores, 2)
-        with ThreadPoolExecutor(1) as helper:
-            pending = helper.submit(sift, first)
-            parts = [sift(second), pending.result()]
+    is_small = len(scores) < WORTH_A_THREAD
+    parts = [sift(scores)] if is_small else on_both_halves(sift, scores)
     between = np.sum([totals[::2] for _, totals in parts], axis=0)
     return np.concatenate([kept for kept, _ in parts]), between.cumsum()[level_place]
