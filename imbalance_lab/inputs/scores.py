@@ -27,7 +27,8 @@ def as_scores(y_score: ArrayLike, name: str = "y_score") -> NDArray[Any]:
             f"position {bad[0]}. Those cannot be ranked: drop them or score them."
         )
     # NumPy's vectorised sort covers 32 and 64 bits on every common processor.
-    return scores.astype(np.float32) if scores.itemsize < 4 else scores
+    wanted = np.float32 if scores.itemsize < 4 else scores.dtype.newbyteorder("=")
+    return scores.astype(wanted, copy=False)
 
 
 def check_probabilities(scores: NDArray[Any]) -> NDArray[np.float64]:

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .intervals import Interval, rank_for_interval, upper_tail
-from .ranking import Counts, Ranking
+from .ranking import Ranking
+from .tally import Counts
 
 _METRICS = ("roc_auc", "average_precision")
 

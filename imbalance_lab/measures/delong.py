@@ -10,7 +10,7 @@ from scipy import special
 from ..inputs.labels import Mask
 from ..inputs.scores import labelled_scores
 from .intervals import check_two_of_each
-from .ranking import Counts
+from .tally import Counts, Tally
 
 
 class DeLongResult(NamedTuple):
@@ -22,9 +22,8 @@ class DeLongResult(NamedTuple):
 
 def _twice_outscored(own: NDArray[Any], other: NDArray[Any]) -> Counts:
     """For each of `own`, twice the number of `other` that it beats; a tie is half."""
-    ordered = np.sort(other)
-    twice: Counts = ordered.searchsorted(own) + ordered.searchsorted(own, "right")
-    return twice
+    below, at = Tally.of(other).around(own)
+    return 2 * below + at
 
 
 def _twice_wins(positive: Mask, scores: NDArray[Any]) -> tuple[Counts, Counts]:

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import special
 
-from .ranking import Counts, Ranking, rank
+from .ranking import Ranking, rank
+from .tally import Counts
 
 
 class Interval(NamedTuple):

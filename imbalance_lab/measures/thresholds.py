@@ -2,14 +2,19 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
+from ..inputs.labels import Mask
+from ..inputs.scores import labelled_scores
 from .confusion import Confusion
 from .goals import Goal, MaxF, check_goal
-from .ranking import Ranking, rank, run_starts
+from .halves import batches, in_halves
+from .ranking import Ranking, rank
+from .tally import Tally
 
 
 @dataclass(frozen=True)
@@ -49,51 +54,54 @@ def threshold_table(
     0        0.7   1   0   1   1       1.00     0.5  0.0  0.67
     1        0.2   2   1   0   0       0.67     1.0  1.0  0.80
     """
-    ranking = rank(y_true, y_score, pos_label, whole=True)
-    n_rows, n_positive = len(ranking.ordered), ranking.n_positive
-    starts = run_starts(ranking.ordered)
-    if starts.all():
-        distinct, level_places = ranking.ordered, ranking.rows_below
-        flagged = np.arange(1, n_rows + 1)
-    else:
-        below = np.flatnonzero(starts)
-        distinct, level_places = (
-            ranking.ordered[below],
-            below.searchsorted(ranking.rows_below),
-        )
-        flagged = np.subtract(n_rows, below, out=below)[::-1]
+    positive, scores = labelled_scores(y_true, y_score, pos_label)
+    everyone, positives = Tally.of(scores), Tally.of(scores.compress(positive))
+    size, n_positive = len(everyone.values), positives.total
+    n_negative = len(scores) - n_positive
 
     # tp changes only at a positive's score, so it is repeated, not accumulated.
-    steps = np.append(0, ranking.counts()[0][::-1])
-    spans = np.diff(level_places, prepend=-1, append=len(distinct) - 1)[::-1]
-    tp = np.repeat(steps, spans)
+    places = everyone.values.searchsorted(positives.values)
+    tp = np.repeat(
+        np.append(0, positives.counts()[::-1].cumsum()),
+        np.diff(places, prepend=-1, append=size - 1)[::-1],
+    )
 
-    # Fresh memory is the main cost here, so no temporary column is made.
-    precision = tp / flagged
-    f1 = np.add(flagged, n_positive, dtype=np.float64)
-    np.divide(tp, f1, out=f1)
-    f1 *= 2
-    fp = np.subtract(flagged, tp, out=flagged)
-    columns = {
-        "threshold": distinct[::-1],
+    # Fresh memory is the main cost: it comes in one piece, and none is temporary.
+    block = np.empty((7, size))
+    fp, fn, tn = block[:3].view(np.int64)
+    precision, recall, fpr, f1 = block[3:]
+
+    def fill(rows: slice) -> None:
+        hits, flagged = tp[rows], fp[rows]
+        places = np.arange(size - 1 - rows.start, size - 1 - rows.stop, -1)
+        np.subtract(len(scores), everyone.before(places), out=flagged)
+        np.divide(hits, flagged, out=precision[rows])
+        np.add(flagged, n_positive, out=f1[rows])
+        np.divide(hits, f1[rows], out=f1[rows])
+        f1[rows] *= 2
+        fp[rows] -= hits  # until here it held all the flagged rows
+        np.subtract(n_positive, hits, out=fn[rows])
+        np.subtract(n_negative, fp[rows], out=tn[rows])
+        np.divide(hits, n_positive, out=recall[rows])
+        np.divide(fp[rows], n_negative, out=fpr[rows])
+
+    in_halves(lambda half: list(map(fill, batches(half))), size)
+    counts = {
+        "threshold": everyone.values[::-1],
         "tp": tp,
         "fp": fp,
-        "fn": n_positive - tp,
-        "tn": ranking.n_negative - fp,
-        "precision": precision,
-        "recall": tp / n_positive,
-        "fpr": fp / ranking.n_negative,
-        "f1": f1,
+        "fn": fn,
+        "tn": tn,
     }
-    return pd.DataFrame(columns, copy=False)
+    rates = {"precision": precision, "recall": recall, "fpr": fpr, "f1": f1}
+    return pd.DataFrame(counts | rates, copy=False)
 
 
-def counts_at(ranking: Ranking, cuts: ArrayLike) -> Confusion:
-    """Return the four counts at any cuts. The ranking must be whole."""
-    flagged = len(ranking.ordered) - ranking.ordered.searchsorted(cuts)
-    tp = np.append(ranking.counts()[0], 0)[ranking.levels.searchsorted(cuts)]
-    fp = flagged - tp
-    return Confusion(tp, fp, ranking.n_positive - tp, ranking.n_negative - fp)
+def counts_at(positive: Mask, scores: NDArray[Any], cuts: ArrayLike) -> Confusion:
+    """Return the four counts at any cuts, in an array of any shape."""
+    positives, negatives = Tally.of(scores[positive]), Tally.of(scores[~positive])
+    tp, fp = positives.from_cut(cuts), negatives.from_cut(cuts)
+    return Confusion(tp, fp, positives.total - tp, negatives.total - fp)
 
 
 def best_point(ranking: Ranking, goal: Goal) -> OperatingPoint:

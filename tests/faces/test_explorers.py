@@ -5,7 +5,6 @@ import pytest
 from hypothesis import given
 
 import imbalance_lab as lab
-from imbalance_lab.measures.ranking import rank
 from imbalance_lab.measures.thresholds import counts_at
 from tests.examples import scored_rows
 
@@ -19,7 +18,7 @@ SCORE = 1 / (1 + np.exp(-X[:, 0]))
 def test_counts_at_any_cut_are_those_of_flagging(rows):
     y, score = map(np.asarray, rows)
     cuts = np.concatenate([score, score + 0.25, [-np.inf, np.inf]])
-    counts = counts_at(rank(y, score, None, whole=True), cuts)
+    counts = counts_at(y == 1, score, cuts)
     flagged = score >= cuts[:, None]
     assert counts.tp.tolist() == flagged[:, y == 1].sum(axis=1).tolist()
     assert counts.fp.tolist() == flagged[:, y != 1].sum(axis=1).tolist()

@@ -5,7 +5,6 @@ from scipy.stats import rankdata
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 import imbalance_lab as lab
-from imbalance_lab.measures.ranking import rank
 from tests.examples import FAWCETT, HANLEY, scored_rows
 
 
@@ -54,11 +53,10 @@ def test_large_input(share, decimals, dtype):
         lambda z: np.where(z > 0, z, -0.0),
     ],
 )
-def test_large_tables_are_sieved_and_stay_exact(rows, shape):
+def test_large_tables_stay_exact_whatever_the_shape(rows, shape):
     rng = np.random.default_rng(rows)
     y = rng.random(rows) < 0.01
     score = shape(rng.normal(size=rows) + 1.5 * y)
-    assert len(rank(y, score, None).ordered) < rows
     ranks = rankdata(score)
     assert abs(lab.roc_auc(y, score) - roc_auc_score(y, ranks)) < 1e-12
     assert (

@@ -113,3 +113,11 @@ def test_prices_are_checked(value):
 def test_recall_alone_is_not_a_goal():
     with pytest.raises(ValueError, match=r"RecallAtLeast.*got 'recall'"):
         lab.choose_threshold(*FAWCETT, "recall")
+
+
+@pytest.mark.parametrize("decimals", [2, 6, 16])
+def test_a_table_filled_in_batches_equals_scikit_learn(decimals):
+    rng = np.random.default_rng(0)
+    y = rng.random(400_001) < 0.1
+    score = (rng.normal(size=len(y)) + y).round(decimals)
+    test_table_equals_scikit_learn.hypothesis.inner_test((y, score))

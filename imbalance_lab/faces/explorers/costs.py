@@ -15,7 +15,7 @@ from ...measures.thresholds import best_point, counts_at
 from ..style import COLORS
 from . import parts
 
-_DEAREST = 30
+_MISSES = range(1, 31)
 _CUTS = np.arange(101) / 100
 
 
@@ -27,12 +27,19 @@ def explore_costs(
     The cheapest cut is found on these same rows, so it is the best in hindsight.
     """
     positive, scores = labelled_scores(y_true, y_score, pos_label)
-    ranking = Ranking.of(positive, check_probabilities(scores))
+    scores = check_probabilities(scores)
+    ranking = Ranking.of(positive, scores)
+    goals = [MinCost(false_positive=1, false_negative=miss) for miss in _MISSES]
+    all_cuts = [
+        [best_point(ranking, goal).threshold, goal.break_even, 0.5, *_CUTS]
+        for goal in goals
+    ]
+    counts = counts_at(positive, scores, all_cuts)
     states, curves = [], []
-    for miss in range(1, _DEAREST + 1):
-        goal = MinCost(false_positive=1, false_negative=miss)
-        cuts = [best_point(ranking, goal).threshold, goal.break_even, 0.5, *_CUTS]
-        best, elkan, default, *bills = goal.total(counts_at(ranking, cuts))
+    for row, (miss, goal, cuts) in enumerate(
+        zip(_MISSES, goals, all_cuts, strict=True)
+    ):
+        best, elkan, default, *bills = goal.total(counts)[row]
         where = f"{cuts[0]:.3f}" if np.isfinite(cuts[0]) else "flag nothing"
         says = parts.lines(
             f"Cheapest cut (dot): {where}, for a bill of {best:,}.",
@@ -58,7 +65,7 @@ def explore_costs(
         "The total cost of mistakes against the cut. A slider sets how many false "
         "alarms one miss is worth. As that rises, the cheapest cut moves towards 0, "
         "and the bill at the default cut climbs away from the lowest.",
-        [parts.slider("miss", "Cost of a miss", (1, _DEAREST, 1), 3)],
+        [parts.slider("miss", "Cost of a miss", (1, _MISSES[-1], 1), 7)],
         parts.readout(now, 3),
         alt.layer(
             parts.curve(along, "cut").encode(**axes),

@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from ...inputs.scores import labelled_scores
 from ...measures.goals import RecallAtLeast
-from ...measures.ranking import rank
+from ...measures.ranking import Ranking
 from ...measures.thresholds import best_point, counts_at
 from . import parts
 
@@ -30,11 +31,12 @@ def explore_prevalence(
     recall
         The cut is the most precise one with at least this recall.
     """
-    ranking = rank(y_true, y_score, pos_label, whole=True)
+    positive, scores = labelled_scores(y_true, y_score, pos_label)
+    ranking = Ranking.of(positive, scores)
     cut = best_point(ranking, RecallAtLeast(recall)).threshold
     places = np.linspace(len(ranking.levels) - 1, 0, _CORNERS).round().astype(int)
-    cuts = np.unique([*ranking.levels[places], cut, ranking.ordered[0]])[::-1]
-    measured, chosen = counts_at(ranking, cuts), counts_at(ranking, cut)
+    cuts = np.unique([*ranking.levels[places], cut, scores.min()])[::-1]
+    measured, chosen = (counts_at(positive, scores, at) for at in (cuts, cut))
     auc = ranking.roc_auc()
 
     states, curves = [], []

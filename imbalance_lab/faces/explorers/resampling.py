@@ -13,7 +13,7 @@ from sklearn.linear_model import LogisticRegression
 from ...experiments.comparison import compare
 from ...inputs.labels import rare_positive
 from ...measures.calibration import brier_score, reliability_table
-from ...measures.ranking import Ranking
+from ...measures.ranking import roc_auc
 from ...measures.thresholds import counts_at
 from . import parts
 
@@ -49,18 +49,17 @@ def explore_resampling(
     states, groups, corners = [], [], []
     for ratio, name in names.items():
         scores = result.scores[name].to_numpy()
-        ranking = Ranking.of(positive, scores)
         says = parts.lines(
             "No rows are copied." if name == "none" else f"Oversampled to {name} to 1.",
             f"Mean score {scores.mean():.3f}, for a prevalence of {prevalence:.3f}.",
             f"Brier score {brier_score(positive, scores):.3f}, "
-            f"AUC {ranking.roc_auc():.3f}.",
+            f"AUC {roc_auc(positive, scores):.3f}.",
         )
         states.append({"ratio": ratio, "says": says})
         table = reliability_table(positive, scores)[["predicted", "observed"]]
         groups.append(table.round(3).assign(ratio=ratio))
         cuts = np.quantile(scores, 1 - np.linspace(0, 1, 40) ** 2)
-        counts = counts_at(ranking, cuts)
+        counts = counts_at(positive, scores, cuts)
         rates = pd.DataFrame({"fpr": counts.fpr, "recall": counts.recall})
         corners.append(rates.round(3).assign(ratio=ratio).reset_index())
 

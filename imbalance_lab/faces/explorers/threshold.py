@@ -6,11 +6,11 @@ from typing import Any
 import altair as alt
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
+from ...inputs.labels import Mask
 from ...inputs.scores import check_probabilities, labelled_scores
 from ...measures.curves import roc_points
-from ...measures.ranking import Ranking
 from ...measures.thresholds import counts_at, threshold_table
 from ..style import CLASS_NAMES, COLORS, ClassNames
 from . import parts
@@ -19,13 +19,13 @@ MOST_DOTS = 200
 _CUTS = np.arange(101) / 100
 
 
-def _states(ranking: Ranking) -> pd.DataFrame:
-    counts = counts_at(ranking, _CUTS)
+def _states(positive: Mask, scores: NDArray[Any]) -> pd.DataFrame:
+    counts = counts_at(positive, scores, _CUTS)
     rates = {"precision": counts.precision, "recall": counts.recall, "fpr": counts.fpr}
     table = pd.DataFrame({"cut": _CUTS} | vars(counts) | rates)
     table["says"] = [
         parts.lines(
-            f"A cut at {cut:.2f} flags {flagged} of the {len(ranking.ordered)} rows.",
+            f"A cut at {cut:.2f} flags {flagged} of the {len(scores)} rows.",
             (f"Precision {precision:.2f}" if flagged else "Precision undefined")
             + f", recall {recall:.2f}, F1 {f1:.2f}.",
         )
@@ -119,7 +119,7 @@ def explore_threshold(
             "a sample of the rows, or use plot_thresholds."
         )
     names = list(map(str, class_names))
-    now = parts.source(_states(Ranking.of(positive, scores))).transform_filter(
+    now = parts.source(_states(positive, scores)).transform_filter(
         "abs(datum.cut - cut) < 0.005"
     )
     rows = pd.DataFrame(

@@ -2,13 +2,15 @@
 levels AS MATERIALIZED (
     SELECT ARRAY(SELECT DISTINCT score FROM scored WHERE is_positive ORDER BY score)
 ),
+searched AS (
+    SELECT *, width_bucket(score, (TABLE levels)) AS place FROM scored
+    -- The empty half keeps the planner from searching twice for each row, and hides
+    -- the statistics by which it would expect as many places as scores.
+    UNION ALL SELECT *, 0 FROM scored WHERE FALSE
+),
 placed AS (
     SELECT
         {{ segments }}is_positive,
-        2 * width_bucket(score, (TABLE levels))
-        - CASE score WHEN (TABLE levels)[width_bucket(score, (TABLE levels))]
-          THEN 1 ELSE 0 END AS score
-    -- The empty half hides the column's statistics, by which the planner would
-    -- expect as many places as scores, and sort every row.
-    FROM (TABLE scored UNION ALL SELECT * FROM scored WHERE FALSE) AS all_rows
+        2 * place - CASE score WHEN (TABLE levels)[place] THEN 1 ELSE 0 END AS score
+    FROM searched
 ),
