@@ -110,4 +110,4 @@ def main() -> None:
     with servers.spark() as spark:
         rows += [against_evaluator(spark, case) for case in cases(6)]
     show("AUC in SQL", rows)
-    show("DuckDB, 10^8 rows of Parquet, 2 GB limit", [from_parquet(0.01)])
+    show("DuckDB, 10^8 rows of Parquet, 2 GB limit", map(from_parquet, (0.01, 0.5)))

@@ -80,18 +80,15 @@ def db(request):
         yield Database(request.param, connection)
 
 
-@pytest.fixture(params=["direct", "shortcut"])
-def route(request, monkeypatch):
-    """Send even a small table by way of the step that large ones take."""
-    if request.param == "shortcut":
-        monkeypatch.setattr(
-            planning.Plan,
-            "_shortcut",
-            lambda plan: (
-                f"placed_{plan.source.dialect}.sql"
-                * (plan.source.dialect in ("duckdb", "postgres"))
-            ),
-        )
+@pytest.fixture(params=["grouped", "placed", "ungrouped"])
+def route(request, monkeypatch, db):
+    """Send even a small table by each of the ways that large ones take."""
+    if request.param != "grouped":
+        if db.dialect == "spark":
+            pytest.skip("Spark has one route")
+        monkeypatch.setattr(planning.Plan, "_seldom_tied", lambda plan: True)
+        share = 1 if request.param == "placed" else 0
+        monkeypatch.setattr(planning, "_RARE_ENOUGH", share)
 
 
 def test_area_and_curve_equal_scikit_learns(db, route):
@@ -138,8 +135,9 @@ def test_a_large_table_takes_the_shortcut_and_stays_exact(db):
     i = np.arange(150_000)
     expected = roc_auc_score(i % 53 == 0, i * 7919 % 100003 + 30000 * (i % 53 == 0))
     assert abs(lab.sql_auc(db.connection, "large") - expected) < 1e-12
-    is_short = "placed" in lab.sql_query(db.connection, "large")
-    assert is_short == (db.dialect in ("duckdb", "postgres"))
+    query = lab.sql_query(db.connection, "large")
+    assert ("placed" in query) == (db.dialect in ("duckdb", "postgres"))
+    assert ("GROUP BY" in query) == (db.dialect != "sqlite")
 
 
 @pytest.mark.parametrize("name", ["auc", "roc"])

@@ -11,6 +11,15 @@ WITH scored AS {{ "NOT MATERIALIZED " if shortcut }}(
 {% if shortcut %}
 {% include shortcut %}
 {% endif %}
+{% if ungrouped %}
+-- Scores seldom repeat here, and the window below takes tied rows together.
+counted AS (
+    SELECT
+        {{ segments }}score,
+        CAST(is_positive AS INTEGER) AS pos, CAST(NOT is_positive AS INTEGER) AS neg
+    FROM scored
+),
+{% else %}
 counted AS (
     SELECT
         {{ segments }}score,
@@ -23,3 +32,4 @@ counted AS (
     FROM {{ "placed" if shortcut else "scored" }}
     GROUP BY {{ segments }}score
 ),
+{% endif %}

@@ -11,7 +11,8 @@ Table = str | Sequence[str]
 
 _BUCKETS = 64
 _WORTH_A_SHORTCUT = 100_000  # rows
-_MOST_LEVELS = 5_000_000
+# With more positives than this, sorting every row is quicker than placing it.
+_RARE_ENOUGH, _MOST_LEVELS = 0.1, 5_000_000
 _PROBE = 20_000
 
 
@@ -96,22 +97,28 @@ class Plan:
             columns[score],
         )
 
-    def _shortcut(self) -> str:
-        """Name the step that spares sorting the negatives, if it would pay."""
-        source = self.source
-        if (
-            source.dialect not in ("duckdb", "postgres")
-            or self.score_kind == "decimal"  # PostgreSQL searches those one by one
-            or self.rows < _WORTH_A_SHORTCUT
-            or self.positives > min(self.rows / 4, _MOST_LEVELS)
-        ):
-            return ""
+    def _seldom_tied(self) -> bool:
+        """Guess from a large table's first rows. Only the speed depends on it."""
+        if self.rows < _WORTH_A_SHORTCUT:
+            return False
         [(distinct,)] = self.engine.fetch(
-            f"SELECT COUNT(DISTINCT score) FROM (SELECT {source.sql_score} AS score "
-            f"FROM {source.sql_table} AS t LIMIT {_PROBE}) AS first_rows"
+            f"SELECT COUNT(DISTINCT score) FROM (SELECT {self.source.sql_score} AS "
+            f"score FROM {self.source.sql_table} AS t LIMIT {_PROBE}) AS first_rows"
         )
-        # With many ties, grouping by score leaves little to sort anyway.
-        return f"placed_{source.dialect}.sql" if distinct > 0.9 * _PROBE else ""
+        return bool(distinct > 0.9 * _PROBE)
+
+    def _shortcut(self) -> dict[str, str | bool]:
+        """Choose what to do where grouping by score would leave as much to sort."""
+        dialect = self.source.dialect
+        if dialect == "spark" or not self._seldom_tied():
+            return {}
+        if (
+            dialect == "sqlite"
+            or self.score_kind == "decimal"  # PostgreSQL searches those one by one
+            or self.positives > min(self.rows * _RARE_ENOUGH, _MOST_LEVELS)
+        ):
+            return {"ungrouped": True}
+        return {"shortcut": f"placed_{dialect}.sql"}
 
     def _bucket(self) -> str:
         """On Spark, share the distinct scores out evenly, however they pile up."""
@@ -132,5 +139,5 @@ class Plan:
             name,
             self._bucket(),
             positive=literal(self.source.dialect, self.positive),
-            shortcut=self._shortcut() if name == "auc" else "",
+            **(self._shortcut() if name == "auc" else {}),
         )

@@ -71,7 +71,7 @@ class Source:
     def sql_score(self) -> str:
         return f"t.{quoted(self.dialect, self.score)}"
 
-    def query(self, name: str, bucket: str = "", **values: str) -> str:
+    def query(self, name: str, bucket: str = "", **values: object) -> str:
         """Return the text of one of the `.sql` files, for these columns."""
         segments = [f"segment_{place + 1}" for place in range(len(self.by))]
         partition = ", ".join(segments + ["bucket"] * bool(bucket))
