@@ -13,8 +13,9 @@ from sklearn.pipeline import Pipeline
 
 from ..inputs.labels import Mask
 from .folds import Folds
+from .nesting import parts, variants
 from .sampling import TrainingSet, rows_needed
-from .strategies import Strategy, parts
+from .strategies import Strategy
 
 # Documented under HistGradientBoostingClassifier's early_stopping="auto".
 _AUTO_STOPPING_ROWS = 10_000
@@ -132,7 +133,8 @@ def check_nesting(
 
     if any(strategy.stages for strategy in strategies.values()):
         _check_behind_sampler(estimator, is_large)
-    for pipeline in (p for p in parts(estimator) if isinstance(p, Pipeline)):
+    tried = (part for variant in variants(estimator) for part in parts(variant))
+    for pipeline in (part for part in tried if isinstance(part, Pipeline)):
         samplers: tuple[Any, ...] = ()
         for _, step in pipeline.steps:
             if hasattr(step, "fit_resample"):

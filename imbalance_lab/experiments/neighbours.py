@@ -5,15 +5,15 @@ find the nearest stranger, then look through the row's own class only until `k`
 nearer rows have turned up. With a rare class, that is soon.
 """
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
-from imblearn.utils import check_sampling_strategy
 from numpy.typing import NDArray
-from sklearn.neighbors import NearestNeighbors
 
 from ..inputs.labels import Mask
 from .encoding import Matrix
+from .provenance import nearest_others
 
 # Up to here, the library's k-d tree is quicker than any comparing of pairs.
 MOST_TREE_COLUMNS = 6
@@ -52,32 +52,22 @@ def _vote(
     return surely > k, ((surely <= k) & (perhaps > k)) | has_strange_twin
 
 
-class UnanimousVote:
-    """Keeps what ``EditedNearestNeighbours(kind_sel="all")`` does, exact ties aside."""
+def unanimous(X: Matrix, y: NDArray[Any], edited: Iterable[Any], k: int) -> Mask:
+    """Mark the rows that stay, as the library's ``kind_sel="all"`` does, ties aside."""
+    # tried @ asking is the squared distance, less the asking row's own length.
+    lengths = np.einsum("ij,ij->i", X, X)
+    asking = np.column_stack([X, np.ones(len(X))]).astype(np.float32)
+    tried = np.column_stack([-2 * X, lengths]).astype(np.float32)
+    mixed = np.random.default_rng(0).permutation(len(X))
 
-    def __init__(self, n_neighbors: int, sampling_strategy: Any) -> None:
-        self.k, self.sampling_strategy = n_neighbors, sampling_strategy
-
-    def fit_resample(self, X: Matrix, y: NDArray[Any]) -> tuple[Matrix, NDArray[Any]]:
-        edited = check_sampling_strategy(self.sampling_strategy, y, "clean-sampling")
-        # tried @ asking is the squared distance, less the asking row's own length.
-        lengths = np.einsum("ij,ij->i", X, X)
-        asking = np.column_stack([X, np.ones(len(X))]).astype(np.float32)
-        tried = np.column_stack([-2 * X, lengths]).astype(np.float32)
-        mixed = np.random.default_rng(0).permutation(len(X))
-
-        stays, unsure = np.ones(len(X), dtype=bool), np.zeros(len(X), dtype=bool)
-        for label in edited:
-            own = y[mixed] == label
-            kin, strangers = _blocks(tried[mixed[own]]), _blocks(tried[mixed[~own]])
-            members = np.flatnonzero(y == label)
-            for rows in np.array_split(members, len(members) // _ASKED_AT_ONCE + 1):
-                stays[rows], unsure[rows] = _vote(asking[rows], kin, strangers, self.k)
-        if unsure.any():  # left to the library, in double precision
-            search = NearestNeighbors(n_neighbors=self.k + 1).fit(X)
-            voters = search.kneighbors(X[unsure], return_distance=False)[:, 1:]
-            stays[unsure] = (y[voters] == y[unsure, None]).all(axis=1)
-
-        by_class = np.argsort(y, kind="stable")
-        self.sample_indices_ = by_class[stays[by_class]]
-        return X[self.sample_indices_], y[self.sample_indices_]
+    stays, unsure = np.ones(len(X), dtype=bool), np.zeros(len(X), dtype=bool)
+    for label in edited:
+        own = y[mixed] == label
+        kin, strangers = _blocks(tried[mixed[own]]), _blocks(tried[mixed[~own]])
+        members = np.flatnonzero(y == label)
+        for rows in np.array_split(members, len(members) // _ASKED_AT_ONCE + 1):
+            stays[rows], unsure[rows] = _vote(asking[rows], kin, strangers, k)
+    if unsure.any():  # left to the library, in double precision
+        voters = nearest_others(X, k, unsure)
+        stays[unsure] = (y[voters] == y[unsure, None]).all(axis=1)
+    return stays

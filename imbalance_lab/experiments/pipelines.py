@@ -11,7 +11,7 @@ from sklearn.preprocessing import OneHotEncoder, OrdinalEncoder, TargetEncoder
 from sklearn.utils import get_tags
 
 from ..inputs.features import column_names
-from .strategies import parts
+from .nesting import parts
 
 
 def has_pipeline(estimator: Any) -> bool:

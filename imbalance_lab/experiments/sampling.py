@@ -9,15 +9,15 @@ import numpy as np
 import pandas as pd
 from imblearn import FunctionSampler
 from imblearn.over_sampling import SMOTE, SMOTEN, SMOTENC, RandomOverSampler
-from imblearn.under_sampling import EditedNearestNeighbours, RandomUnderSampler
+from imblearn.under_sampling import RandomUnderSampler
 from numpy.typing import NDArray
 from sklearn.base import clone
 from sklearn.metrics import pairwise_distances_argmin
 from sklearn.preprocessing import OneHotEncoder
 
 from ..inputs.features import column_names
+from .editing import Editing
 from .encoding import Encoding, Matrix, check_categories
-from .neighbours import MOST_TREE_COLUMNS, UnanimousVote
 
 SYNTHETIC = -1
 
@@ -134,18 +134,12 @@ class TrainingSet:
                 f"{classes[sizes.argmin()].item()!r} to find {needed - 1} neighbours, "
                 f"but there are {sizes.min()}. Ask for fewer neighbours, or use 'ros'."
             )
-        voters = stage.n_neighbors if isinstance(stage, EditedNearestNeighbours) else 0
-        if isinstance(voters, int) and voters >= len(rows.y):
-            raise ValueError(
-                f"{voters} neighbours need at least {voters + 1} rows, but there are "
-                f"{len(rows.y)}."
-            )
         sampler, reads_codes = self._adapted(stage)
         given = rows.coded if reads_codes else self.encoding.one_hot(rows.coded)
         # A caller's own function may compare values with limits in real units.
         in_units = isinstance(stage, FunctionSampler)
         given = self.encoding.unscaled(given) if in_units else given
-        made, y = _fit_resample(sampler, given, rows.y)
+        made, y = sampler.fit_resample(given, rows.y)
         if len(erased := np.setdiff1d(classes, y)):
             raise ValueError(
                 f"{name} erased every row of class "
@@ -161,17 +155,10 @@ class TrainingSet:
 
     def _adapted(self, stage: Any) -> tuple[Any, bool]:
         """Return the sampler to run, and whether it takes codes instead of one-hot."""
-        encoding = self.encoding
         if type(stage) in (SMOTE, SMOTENC, SMOTEN):
             return self._smote_for_these_columns(stage), True
-        width = len(encoding.numeric) + sum(map(len, encoding.categories.values()))
-        if (
-            type(stage) is EditedNearestNeighbours
-            and stage.kind_sel == "all"
-            and stage.n_neighbors in range(1, len(self.y))
-            and width > MOST_TREE_COLUMNS
-        ):
-            return UnanimousVote(stage.n_neighbors, stage.sampling_strategy), False
+        if hasattr(stage, "kind_sel"):
+            return Editing(stage), False
         only_picks = isinstance(stage, RandomUnderSampler | RandomOverSampler)
         return clone(stage), only_picks and not getattr(stage, "shrinkage", None)
 
@@ -204,17 +191,6 @@ class TrainingSet:
             return list(self.frame)
         declared = getattr(stage, "categorical_features", "auto")
         return [] if isinstance(declared, str) else column_names(self.frame, declared)
-
-
-def _fit_resample(sampler: Any, given: Matrix, y: NDArray[Any]) -> tuple[Any, Any]:
-    if getattr(sampler, "kind_sel", None) != "mode":
-        return tuple(sampler.fit_resample(given, y))
-    # SciPy takes the mode of numbers only, so text and booleans are numbered.
-    classes, codes = np.unique(y, return_inverse=True)
-    if isinstance(edited := sampler.sampling_strategy, list):
-        sampler.set_params(sampling_strategy=list(map(classes.tolist().index, edited)))
-    made, codes = sampler.fit_resample(given, codes)
-    return made, classes[codes]
 
 
 def _sources(sampler: Any, given: Matrix, made: Matrix) -> NDArray[np.intp]:

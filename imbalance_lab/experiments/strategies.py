@@ -1,6 +1,6 @@
 """The seven named strategies, and any sampler, as a sequence of seeded stages."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,6 +13,8 @@ from imblearn.under_sampling import (
 )
 from sklearn.base import clone
 from sklearn.pipeline import Pipeline
+
+from .nesting import parts
 
 STRATEGIES = ("none", "ros", "smote", "rus", "enn", "smoteenn", "class_weight")
 
@@ -35,14 +37,6 @@ class Strategy:
     @property
     def is_plain(self) -> bool:
         return not (self.stages or self.weighted)
-
-
-def parts(estimator: Any) -> Iterator[Any]:
-    """Yield an estimator and every estimator nested in it."""
-    yield estimator
-    for value in estimator.get_params(deep=True).values():
-        if hasattr(value, "get_params") and not isinstance(value, type):
-            yield value
 
 
 def seeded(estimator: Any, random_state: int) -> Any:

@@ -98,6 +98,7 @@ WRONG = [
     ("tracked_scores", "batch - 1]", "batch]", "own outcomes"),
     ("rows_needed", " / prevalence", "", "the positives"),
     ("gap_interval", "len(y), len(y))", "len(y), len(y), replace=False)", "too narrow"),
+    ("gap_interval", "0.025, 0.975", "0.05, 0.95", "each tail"),
     (
         "textbook_coverage",
         "measured * (1 - measured)",

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from imblearn.over_sampling import SMOTE
-from imblearn.pipeline import make_pipeline
+from imblearn.pipeline import Pipeline, make_pipeline
 from sklearn import ensemble
 from sklearn import model_selection as selection
 from sklearn.calibration import CalibratedClassifierCV
@@ -139,6 +139,32 @@ def test_inner_validation_behind_a_sampler_is_refused(model, message):
     if not hasattr(model, "steps"):
         with pytest.raises(ValueError, match=message):
             run(make_pipeline(SMOTE(), model))
+
+
+@pytest.mark.parametrize(
+    "search", [selection.GridSearchCV, selection.RandomizedSearchCV]
+)
+@pytest.mark.parametrize(
+    ("sampler", "grid"),
+    [
+        (SMOTE(), {"model__early_stopping": [False, True]}),
+        (SMOTE(), [{"model__alpha": [1]}, {"model": [CalibratedClassifierCV()]}]),
+        ("passthrough", {"sampler": [SMOTE()], "model__early_stopping": [True]}),
+    ],
+)
+def test_a_grid_cannot_bring_inner_validation_in(search, sampler, grid):
+    pipeline = Pipeline([("sampler", sampler), ("model", SGDClassifier())])
+    with pytest.raises(ValueError, match="validate on resampled rows"):
+        run(search(pipeline, grid))
+
+
+def test_estimators_in_a_grid_are_seeded():
+    forest = ensemble.RandomForestClassifier(3)
+    pipeline = Pipeline([("sampler", "passthrough"), ("model", LogisticRegression())])
+    grid = {"sampler": [SMOTE(k_neighbors=2)], "model": [forest]}
+    search = selection.GridSearchCV(pipeline, grid, cv=2)
+    pd.testing.assert_frame_equal(run(search, cv=3).scores, run(search, cv=3).scores)
+    assert forest.random_state is None
 
 
 def test_the_right_nesting_is_accepted():

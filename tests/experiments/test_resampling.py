@@ -10,7 +10,7 @@ from scipy.spatial.distance import cdist
 from sklearn.preprocessing import StandardScaler
 
 import imbalance_lab as lab
-from imbalance_lab.experiments.neighbours import UnanimousVote
+from imbalance_lab.experiments.editing import Editing
 from tests.examples import rare_rows
 
 ENN = under_sampling.EditedNearestNeighbours
@@ -186,7 +186,7 @@ def test_the_quick_vote_keeps_the_rows_that_enn_keeps(edited, columns, decimals,
     enn = under_sampling.EditedNearestNeighbours(
         n_neighbors=k, sampling_strategy=edited
     )
-    quick = UnanimousVote(k, edited)
+    quick = Editing(enn)
     enn.fit_resample(X, y)
     quick.fit_resample(X, y)
     distances, same = cdist(X, X), y[:, None] == y
@@ -198,3 +198,15 @@ def test_the_quick_vote_keeps_the_rows_that_enn_keeps(edited, columns, decimals,
     assert (
         ours[~np.isin(ours, tied)].tolist() == theirs[~np.isin(theirs, tied)].tolist()
     )
+
+
+@pytest.mark.parametrize(
+    "kind", [under_sampling.AllKNN, under_sampling.RepeatedEditedNearestNeighbours]
+)
+@pytest.mark.parametrize("kind_sel", ["all", "mode"])
+def test_repeated_editing_keeps_the_librarys_rows_with_text_labels(kind, kind_sel):
+    X, y = rare_rows()
+    sampler = kind(kind_sel=kind_sel)
+    kept = lab.resample(X, np.where(y, "poor", "fine"), sampler)
+    sampler.fit_resample(StandardScaler().fit_transform(X), y)
+    assert kept.origin.tolist() == sampler.sample_indices_.tolist()

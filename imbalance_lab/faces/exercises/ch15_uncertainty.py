@@ -28,9 +28,9 @@ def rows_needed(answer: Any) -> None:
         )
 
 
-@exercise
-def gap_interval(answer: Any) -> None:
-    X, y = rare_table(300, 60)
+def _width_of_gap_interval(answer: Any, rows: int) -> float:
+    """Check one interval, and return its width as a share of DeLong's."""
+    X, y = rare_table(rows, 60)
     labels, a = y.to_numpy(), X["a"].to_numpy()
     b = a + X["b"].to_numpy() / 200
     low, high = numbers(run(answer, labels, a, b), (2,))
@@ -50,6 +50,14 @@ def gap_interval(answer: Any) -> None:
         {"Subtract the second model from the first.": (-gap - margin, margin - gap)},
         tolerance=0.3 * margin,
     )
+    return float((high - low) / (2 * margin))
+
+
+@exercise
+def gap_interval(answer: Any) -> None:
+    # One bootstrap's width varies too much to tell 95% from 90%.
+    if np.mean([_width_of_gap_interval(answer, 300 + n) for n in range(5)]) < 0.91:
+        raise Wrong("The interval is a little narrow. At 95%, each tail holds 2.5%.")
 
 
 @exercise

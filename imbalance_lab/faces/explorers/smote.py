@@ -4,6 +4,7 @@ from collections.abc import Hashable
 from itertools import product
 from typing import Any
 
+import altair as alt
 import numpy as np
 import pandas as pd
 from imblearn.over_sampling import SMOTE
@@ -17,6 +18,14 @@ from .plane import Plane, placed, ring, spokes
 
 _MOST_NEIGHBOURS = 9
 _RATIOS = (0.25, 0.5, 0.75, 1)
+
+
+def _story(blend: alt.Chart) -> Any:
+    says = (
+        "'Blend ' + datum.row + ' (green ring) lies between rows '"
+        " + datum.a + ' and ' + datum.b + '.'"
+    )
+    return parts.readout(blend.transform_calculate(says=says), 1, "readout_picked")
 
 
 def explore_smote(
@@ -70,10 +79,6 @@ def explore_smote(
         .mark_point(filled=True, size=90, opacity=0.9, cursor="pointer")
         .add_params(parts.picker("Follow blend", max(map(len, tables)), 1))
     )
-    story = chosen.transform_calculate(
-        says="'Blend ' + datum.row + ' (green ring) lies between rows '"
-        " + datum.a + ' and ' + datum.b + '.'"
-    )
     return parts.stacked(
         f"{(~positive).sum()} {names[0]} rows, {len(kin)} {names[1]} rows and SMOTE's "
         "blends. Two sliders set k_neighbors and the ratio. A third, or a tap, picks "
@@ -83,7 +88,7 @@ def explore_smote(
             parts.slider("ratio", "Ratio", (ratios[0], 1, 0.25), 1),
         ],
         parts.readout(now, 1),
-        parts.readout(story, 1, "readout_picked"),
+        _story(chosen),
         plane.panel(
             spokes(family),
             ring(family.transform_calculate(x="datum.x2", y="datum.y2"), "ink"),
