@@ -27,10 +27,8 @@ def on_scores(rows: int) -> Jobs:
     columns = {"label": y, "score": score, "month": np.arange(rows) % 12}
     db.from_df(pd.DataFrame(columns)).create("t")
     alike = (
-        "average_precision choose_threshold roc_points brier_score reliability_table"
-    )
-    alike += (
-        " roc_auc_interval average_precision_interval explore_prevalence explore_costs"
+        "average_precision choose_threshold roc_points brier_score reliability_table "
+        "roc_auc_interval average_precision_interval explore_prevalence explore_costs"
     )
     return {
         name: lambda name=name: getattr(lab, name)(y, score) for name in alike.split()
@@ -44,6 +42,7 @@ def on_scores(rows: int) -> Jobs:
             score, trained_rate=0.5, true_rate=0.1
         ),
         "sql_auc_by": lambda: lab.sql_auc_by(db, "t", "month"),
+        "sql_query": lambda: lab.sql_query(db, "t"),
         "sql_roc_points": lambda: lab.sql_roc_points(db, "t"),
         "plot_scores": lambda: lab.plot_scores(y, score),
         "plot_thresholds": lambda: lab.plot_thresholds(y, score),
@@ -123,3 +122,5 @@ def main() -> None:
                     | dict(zip(("time", "at ten times"), times, strict=True))
                 )
     show("Everything else", rows)
+    loaders = [name for name in lab.__all__ if name.startswith("load_")]
+    show("The data sets", [{n: duration(seconds(getattr(lab, n))) for n in loaders}])

@@ -1,5 +1,6 @@
-"""How long a class waits: for each chapter, and for its slowest cell."""
+"""How long a class waits: for each chapter, the site and the tests."""
 
+import subprocess
 import time
 from datetime import datetime
 from pathlib import Path
@@ -14,7 +15,9 @@ BOOK = Path(__file__).parents[1] / "book"
 
 def run_lesson(path: Path) -> dict[str, str]:
     start = time.perf_counter()
-    notebook = execute(nbformat.read(path, 4), cwd=str(BOOK))
+    notebook = execute(
+        nbformat.read(path, 4), cwd=str(BOOK), extra_arguments=["--log-level=ERROR"]
+    )
     total = time.perf_counter() - start
     clocks = [
         cell.metadata.execution for cell in notebook.cells if cell.cell_type == "code"
@@ -31,5 +34,12 @@ def run_lesson(path: Path) -> dict[str, str]:
     }
 
 
+def run_target(target: str) -> dict[str, str]:
+    start = time.perf_counter()
+    subprocess.run(["make", target], cwd=BOOK.parent, check=True, capture_output=True)
+    return {"command": f"make {target}", "time": duration(time.perf_counter() - start)}
+
+
 def main() -> None:
     show("Lessons", map(run_lesson, sorted(BOOK.glob("*.ipynb"))))
+    show("The site and the tests", map(run_target, ("book", "test")))

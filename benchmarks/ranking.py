@@ -1,6 +1,8 @@
 """ROC AUC and the threshold table, beside the fastest libraries found."""
 
+import timeit
 from collections.abc import Iterator
+from statistics import median
 from typing import Any
 
 import numpy as np
@@ -14,7 +16,7 @@ from sklearn import metrics
 import imbalance_lab as lab
 
 from .inputs import scored_rows
-from .timing import OURS, peak_bytes, race, show
+from .timing import OURS, duration, peak_bytes, race, show
 
 MILLION = 10**6
 
@@ -110,4 +112,7 @@ def memory(share: float) -> dict[str, str]:
 def main() -> None:
     for title, run in (("ROC AUC", auc_race), ("Threshold table", table_race)):
         show(title, ({"input": name} | run(y, score) for name, y, score in cases()))
+    score = scored_rows(MILLION)[1]
+    sorting = median(timeit.repeat(lambda: np.sort(score), number=1, repeat=9))
+    show("For scale", [{"np.sort of 10^6 scores": duration(sorting)}])
     show("Memory of ROC AUC on 10^7 rows", map(memory, (0.01, 0.5)))

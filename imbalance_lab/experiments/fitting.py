@@ -83,7 +83,8 @@ class Learner:
             check_selectors(self.estimator, training.frame, frame)
             X = self.prepare(training.encoding, frame)
         else:
-            X = training.encoding.one_hot(rows.coded).copy()  # a model may edit it
+            X = training.encoding.one_hot(rows.coded)
+            X = X.copy() if X is rows.coded else X  # a model may edit its rows
         model = clone(self.estimator)
         options = _weighted(model, rows.y) if strategy.weighted else {}
         return model.fit(X, rows.y, **options)
