@@ -59,7 +59,7 @@ def against_five_steps(engine: str, db: Any, case: Case) -> dict[str, str]:
         OURS: lambda: lab.sql_auc(db, "predictions"),
         "peer": lambda: db.execute(query).fetchall()[0][0],
     }
-    return {"engine": engine, "input": name} | race(rivals, 3)
+    return {"engine": engine, "input": name} | race(rivals, 5)
 
 
 def against_evaluator(spark: Any, case: Case) -> dict[str, str]:
@@ -75,7 +75,7 @@ def against_evaluator(spark: Any, case: Case) -> dict[str, str]:
             OURS: lambda: lab.sql_auc(spark, "predictions"),
             "peer": lambda: evaluator.evaluate(stored),
         }
-        return {"engine": "Spark", "input": name} | race(rivals, 3)
+        return {"engine": "Spark", "input": name} | race(rivals, 5)
 
 
 def from_parquet(share: float) -> dict[str, str]:

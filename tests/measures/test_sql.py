@@ -84,8 +84,9 @@ def db(request):
 def route(request, monkeypatch, db):
     """Send even a small table by each of the ways that large ones take."""
     if request.param != "grouped":
-        if db.dialect == "spark":
-            pytest.skip("Spark has one route")
+        if db.dialect == "spark" and request.param == "placed":
+            pytest.skip("Spark never places scores")
+        monkeypatch.setattr(planning, "_BUCKETS", 2)  # so that few rows fill them
         monkeypatch.setattr(planning.Plan, "_seldom_tied", lambda plan: True)
         share = 1 if request.param == "placed" else 0
         monkeypatch.setattr(planning, "_RARE_ENOUGH", share)
@@ -137,7 +138,7 @@ def test_a_large_table_takes_the_shortcut_and_stays_exact(db):
     assert abs(lab.sql_auc(db.connection, "large") - expected) < 1e-12
     query = lab.sql_query(db.connection, "large")
     assert ("placed" in query) == (db.dialect in ("duckdb", "postgres"))
-    assert ("GROUP BY" in query) == (db.dialect != "sqlite")
+    assert ("GROUP BY score" in query) == ("placed" in query)
 
 
 @pytest.mark.parametrize("name", ["auc", "roc"])
@@ -285,12 +286,17 @@ def test_postgres_is_left_idle_whatever_its_row_factory(db, monkeypatch):
 @pytest.mark.parametrize("db", [served("spark")], indirect=True)
 @pytest.mark.parametrize("curve", [False, True])
 @pytest.mark.parametrize(
-    "score", ["pow(id / 5e4, 40)", "IF(id % 50 = 0, id * 1e-12, 0)"]
+    "score",
+    [
+        "pow(id / 15e4, 40)",
+        "IF(id % 50 = 0, id * 1e-12, 0)",
+        "IF(id < 30000, id * 1e-12, 0)",  # the first rows hide the pile
+    ],
 )
 def test_spark_never_gathers_the_scores_in_one_partition(db, score, curve):
     db.run(
         f"CREATE OR REPLACE TEMPORARY VIEW t AS SELECT id % 7 = 0 AS label, "
-        f"{score} AS score FROM range(50000)"
+        f"{score} AS score FROM range(150000)"
     )
     query = lab.sql_query(db.connection, "t", curve=curve)
     plan = db.run(f"EXPLAIN {query}")[0][0].splitlines()
@@ -301,7 +307,7 @@ def test_spark_never_gathers_the_scores_in_one_partition(db, score, curve):
     for above, below in pairwise(plan):
         if "SinglePartition" in above:
             assert "HashAggregate(keys=[], functions=[partial_" in below
-    counted = query.split("GROUP BY score\n),")[0] + "GROUP BY score)"
+    counted = re.match(r".*?counted AS .*?\n\)", query, re.S)[0]
     sizes = [
         n for (n,) in db.run(f"{counted} SELECT COUNT(*) FROM counted GROUP BY bucket")
     ]

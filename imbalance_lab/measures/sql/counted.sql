@@ -11,25 +11,23 @@ WITH scored AS {{ "NOT MATERIALIZED " if shortcut }}(
 {% if shortcut %}
 {% include shortcut %}
 {% endif %}
+counted AS (
+    SELECT
+        {{ segments }}score,
 {% if ungrouped %}
--- Scores seldom repeat here, and the window below takes tied rows together.
-counted AS (
-    SELECT
-        {{ segments }}score,
-        CAST(is_positive AS INTEGER) AS pos, CAST(NOT is_positive AS INTEGER) AS neg
-    FROM scored
-),
+        -- Scores seldom repeat here, and the window below takes tied rows together.
+        CAST(is_positive AS INTEGER) AS pos,
+        CAST(NOT is_positive AS INTEGER) AS neg
 {% else %}
-counted AS (
-    SELECT
-        {{ segments }}score,
         COUNT(*) FILTER (WHERE is_positive) AS pos,
         COUNT(*) - COUNT(*) FILTER (WHERE is_positive) AS neg
+{% endif %}
 {% if bucket %}
         -- Ranges of scores, so that no one machine has to sort them all.
         , {{ bucket }} AS bucket
 {% endif %}
     FROM {{ "placed" if shortcut else "scored" }}
+{% if not ungrouped %}
     GROUP BY {{ segments }}score
-),
 {% endif %}
+),

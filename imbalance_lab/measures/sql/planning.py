@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from typing import Any, Literal
 
 from ...inputs.labels import choose_positive
 from .engines import Engine, engine_for
@@ -107,37 +108,35 @@ class Plan:
         )
         return bool(distinct > 0.9 * _PROBE)
 
-    def _shortcut(self) -> dict[str, str | bool]:
-        """Choose what to do where grouping by score would leave as much to sort."""
-        dialect = self.source.dialect
-        if dialect == "spark" or not self._seldom_tied():
-            return {}
-        if (
-            dialect == "sqlite"
-            or self.score_kind == "decimal"  # PostgreSQL searches those one by one
-            or self.positives > min(self.rows * _RARE_ENOUGH, _MOST_LEVELS)
-        ):
-            return {"ungrouped": True}
-        return {"shortcut": f"placed_{dialect}.sql"}
-
-    def _bucket(self) -> str:
-        """On Spark, share the distinct scores out evenly, however they pile up."""
-        source = self.source
-        if source.dialect != "spark":
-            return ""
+    def _edges(self, which: Literal["ALL", "DISTINCT"]) -> list[float]:
+        """Find the scores that share Spark's rows, or distinct scores, out evenly."""
         shares = ", ".join(str(n / _BUCKETS) for n in range(1, _BUCKETS))
         [(edges,)] = self.engine.fetch(
             f"SELECT percentile_approx(CAST(score AS DOUBLE), array({shares}), 200) "
-            f"FROM (SELECT DISTINCT {source.sql_score} AS score "
-            f"FROM {source.sql_table} AS t)"
+            f"FROM (SELECT {which} {self.source.sql_score} AS score "
+            f"FROM {self.source.sql_table} AS t)"
         )
-        return bucket_of(sorted(set(edges)))
+        return sorted(set(edges))
+
+    def _route(self, may_skip_grouping: bool) -> dict[str, Any]:
+        """Choose the steps. Grouping by score pays only where scores repeat."""
+        dialect = self.source.dialect
+        skips = may_skip_grouping and self._seldom_tied()
+        if dialect == "spark":
+            # Edges that coincide show a pile of ties that the first rows did not.
+            if skips and len(edges := self._edges("ALL")) == _BUCKETS - 1:
+                return {"bucket": bucket_of(edges), "ungrouped": True}
+            return {"bucket": bucket_of(self._edges("DISTINCT"))}
+        if (
+            skips
+            and dialect != "sqlite"
+            and self.score_kind != "decimal"  # PostgreSQL searches those one by one
+            and self.positives <= min(self.rows * _RARE_ENOUGH, _MOST_LEVELS)
+        ):
+            return {"shortcut": f"placed_{dialect}.sql"}
+        return {"ungrouped": skips}
 
     def query(self, name: str) -> str:
         """Write the query for the area ("auc") or for the curve ("roc")."""
-        return self.source.query(
-            name,
-            self._bucket(),
-            positive=literal(self.source.dialect, self.positive),
-            **(self._shortcut() if name == "auc" else {}),
-        )
+        positive = literal(self.source.dialect, self.positive)
+        return self.source.query(name, positive=positive, **self._route(name == "auc"))
