@@ -11,6 +11,9 @@ from .halves import WORTH_A_THREAD, at_once
 
 _WINDOW = 256  # NumPy sorts up to this many without partitioning them
 _WORTH_A_GRID = 8192  # rows
+_MOST_ON_A_GRID = 150_000  # more would crowd its cells, and outgrow the cache
+
+Side = tuple[NDArray[np.bool_], NDArray[Any]]
 
 
 @cache
@@ -36,12 +39,23 @@ def sort_by_grid(scores: NDArray[Any], out: NDArray[Any]) -> None:
     out.sort(kind="stable")  # only cells that were wider than a window are left
 
 
+def _sides(scores: NDArray[Any], out: NDArray[Any]) -> list[Side]:
+    """Divide the rows, and the room for them, at a sample's median."""
+    sample = np.sort(scores[:: len(scores) // 1000])
+    is_low = scores < sample[len(sample) // 2]
+    low, high = np.split(out, [np.count_nonzero(is_low)])
+    return [(is_low, low), (~is_low, high)]
+
+
 def _sort(scores: NDArray[Any], out: NDArray[Any]) -> None:
-    if len(scores) >= _WORTH_A_GRID and scores.itemsize <= 8 and _is_partition_slow():
-        sort_by_grid(scores, out)
-    else:
+    if len(scores) < _WORTH_A_GRID or scores.itemsize > 8 or not _is_partition_slow():
         out[:] = scores
         out.sort()
+    elif len(scores) > _MOST_ON_A_GRID and len((sides := _sides(scores, out))[0][1]):
+        for rows, room in sides:
+            _sort(scores.compress(rows), room)
+    else:
+        sort_by_grid(scores, out)
 
 
 def sorted_copy(scores: NDArray[Any]) -> NDArray[Any]:
@@ -49,13 +63,7 @@ def sorted_copy(scores: NDArray[Any]) -> NDArray[Any]:
     ordered = np.empty(len(scores), scores.dtype)
     if len(scores) < WORTH_A_THREAD:
         _sort(scores, ordered)
-        return ordered
-    sample = np.sort(scores[:: len(scores) // 1000])
-    is_low = scores < sample[len(sample) // 2]
-    low, high = np.split(ordered, [np.count_nonzero(is_low)])
-    at_once(
-        lambda side: _sort(scores.compress(side[0]), side[1]),
-        (is_low, low),
-        (~is_low, high),
-    )
+    else:
+        sides = _sides(scores, ordered)
+        at_once(lambda side: _sort(scores.compress(side[0]), side[1]), *sides)
     return ordered

@@ -29,7 +29,7 @@ SHAPES = {
 
 
 @pytest.mark.parametrize("by_grid", [False, True])
-@pytest.mark.parametrize("rows", [20_001, 260_003])
+@pytest.mark.parametrize("rows", [20_001, 320_003])
 @pytest.mark.parametrize("shape", SHAPES)
 def test_equal_to_numpys_unique_on_any_processor(monkeypatch, shape, rows, by_grid):
     monkeypatch.setattr(sorting, "_is_partition_slow", lambda: by_grid)
