@@ -35,7 +35,7 @@ def cases() -> Iterator[tuple[str, Any, Any]]:
 
 
 def rounds_for(y: Any) -> int:
-    return 3 if len(y) > MILLION else 9
+    return 3 if len(y) > MILLION else 21
 
 
 def pos_label_of(y: Any) -> Any:
