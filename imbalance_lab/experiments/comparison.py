@@ -173,8 +173,8 @@ def compare(
         (up to 500 categories a column). A pipeline gets your own columns and
         units instead, with gaps filled only if it has no imputer and a step
         refuses them. Date columns are refused.
-        A sampler ahead of an estimator that cross-validates or
-        stops early is refused, because that would validate on resampled rows.
+        A sampler ahead of an estimator that cross-validates or stops early is
+        refused, even among a search's candidates: it would validate on resampled rows.
     strategies
         A list of names from `STRATEGIES` (all by default), or a mapping from your
         own names to those, to imbalanced-learn samplers, or to pipelines of samplers.

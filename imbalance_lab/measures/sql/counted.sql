@@ -1,4 +1,4 @@
-{# The start of every query: each score's count of positives and of negatives. #}
+{# The start of every query: scores, with their counts of positives and negatives. #}
 WITH scored AS {{ "NOT MATERIALIZED " if shortcut }}(
     SELECT
 {% for column in by %}
