@@ -6,7 +6,7 @@ import re
 import pytest
 
 import imbalance_lab as lab
-from imbalance_lab.faces.exercises.checking import all_judges
+from imbalance_lab.course.exercises.checking import all_judges
 from tests.course.lessons import LESSONS, code, tagged
 from tests.course.wrong_answers import ALSO_RIGHT, WRONG
 

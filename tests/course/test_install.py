@@ -40,7 +40,7 @@ def test_a_copied_notebook_runs(tmp_path, origin):
     )
     assert Path(found.strip()).is_relative_to(installed)
     command = [installed / "bin" / "imbalance-lab", "compare"]
-    table = installed / "imbalance_lab" / "inputs" / "data" / "hypothyroid.csv.gz"
+    table = installed / "imbalance_lab" / "datasets" / "data" / "hypothyroid.csv.gz"
     run(*command, table, "--target", "diagnosis", "--report", "r.html", **elsewhere)
     assert "No remedy is clearly better" in (tmp_path / "r.html").read_text("utf-8")
     # Between them these use the data, the SQL file, the plots and worker processes.

@@ -13,7 +13,7 @@ import pytest
 from playwright.sync_api import TimeoutError as BrowserTimeout
 from playwright.sync_api import expect
 
-from imbalance_lab.faces.explorers.parts import MIME
+from imbalance_lab.explorers.parts import MIME
 from tests.course.lessons import BOOK, LESSONS
 
 pytestmark = pytest.mark.full

@@ -6,7 +6,7 @@ import re
 import pytest
 
 import imbalance_lab as lab
-from imbalance_lab.faces.explorers.parts import MIME
+from imbalance_lab.explorers.parts import MIME
 from tests.course.lessons import BOOK, LESSONS, code, tagged
 
 

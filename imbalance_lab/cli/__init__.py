@@ -1,0 +1,1 @@
+"""The `imbalance-lab` command."""

@@ -1,0 +1,1 @@
+"""What the lessons use to check themselves and their readers."""

@@ -1,0 +1,1 @@
+"""The plan, the candidates, cross-fitting, the choice and the final model."""

@@ -1,0 +1,148 @@
+"""`Plan`: which rows train, tune and test, and why."""
+
+from copy import copy
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any, NamedTuple
+
+import numpy as np
+from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold, check_cv
+
+from ..tables.dataset import Dataset, Ids
+from ..tables.duplicates import inseparable_rows
+from ..validation.labels import Mask, scarcest_class
+
+FEWEST_FOLDS = 3
+
+
+class Split(NamedTuple):
+    """A model trained on some folds scores one other fold."""
+
+    train: tuple[int, ...]
+    fold: int
+
+
+class Round(NamedTuple):
+    """A test, and the splits whose scores set its threshold."""
+
+    test: Split
+    tuning: tuple[Split, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """Each row's fold, what is done with the folds, and what was kept together."""
+
+    fold_of_row: Ids
+    rounds: tuple[Round, ...]
+    reason: str
+
+    @classmethod
+    def nested(cls, fold_of_row: Ids, reason: str) -> "Plan":
+        """Test each fold once, and tune by cross-validating on the others."""
+
+        def each_held_out(folds: tuple[int, ...]) -> tuple[Split, ...]:
+            return tuple(Split(tuple(f for f in folds if f != k), k) for k in folds)
+
+        tests = each_held_out(tuple(range(fold_of_row.max() + 1)))
+        rounds = tuple(Round(test, each_held_out(test.train)) for test in tests)
+        return cls(fold_of_row, rounds, reason)
+
+    @property
+    def tests(self) -> tuple[Split, ...]:
+        """The splits that test, whose scores also set the final model's threshold."""
+        return tuple(each.test for each in self.rounds)
+
+    def fits(self) -> dict[tuple[int, ...], list[int]]:
+        """List the training sets, and the folds that each scores.
+
+        A model trained without folds i and j tunes for both, so five folds need
+        5 + 10 fits.
+        """
+        scored: dict[tuple[int, ...], list[int]] = {}
+        for split in (*self.tests, *(s for each in self.rounds for s in each.tuning)):
+            scored.setdefault(split.train, []).append(split.fold)
+        return scored
+
+    def rows(self, *folds: int) -> Mask:
+        return np.isin(self.fold_of_row, folds)
+
+
+def _first_rows(ids: Ids) -> Ids:
+    return np.unique(ids, return_index=True)[1]
+
+
+def _assignment(splitter: Any, X: Any, y: Any, groups: Ids | None = None) -> Ids:
+    """Return each row's test fold, refusing splits that are not a partition."""
+    of_row = np.full(len(y), -1)
+    for fold, (train, test) in enumerate(splitter.split(X, y, groups)):
+        if (of_row[test] >= 0).any() or len(train) + len(test) != len(y):
+            break
+        of_row[test] = fold
+    else:
+        if (of_row >= 0).all():
+            return of_row
+    raise ValueError(
+        "cv must test every row exactly once and train on all the others, as "
+        "StratifiedKFold does. For a chronological holdout, use scikit-learn directly."
+    )
+
+
+def _check_count(count: int) -> None:
+    if count < FEWEST_FOLDS:
+        raise ValueError(
+            f"cv must give at least {FEWEST_FOLDS} folds (one each to train, tune "
+            f"and test), got {count}."
+        )
+
+
+def _stratified(count: int, data: Dataset, units: Ids, random_state: int) -> Ids:
+    _check_count(count)
+    is_positive, have = scarcest_class(data.positive, units)
+    if have < count:
+        is_rows = have == (data.positive == is_positive).sum()
+        kind = "" if is_rows else " in separate groups or distinct rows"
+        fewer = f", or use cv={have}" if have >= FEWEST_FOLDS else ""
+        raise ValueError(
+            f"{count} folds need at least {count} "
+            f"{'positives' if is_positive else 'negatives'}{kind}, but there are "
+            f"{have}. Collect more{fewer}."
+        )
+    if data.groups is not None:
+        splitter = StratifiedGroupKFold(count, shuffle=True, random_state=random_state)
+        return _assignment(splitter, data.positive, data.positive, units)
+    # Sets of identical rows are small, so dealing one of each keeps the folds even.
+    is_unit_positive = np.bincount(units, weights=data.positive) > 0
+    splitter = StratifiedKFold(count, shuffle=True, random_state=random_state)
+    return _assignment(splitter, is_unit_positive, is_unit_positive)[units]
+
+
+def _callers(cv: Any, data: Dataset, units: Ids) -> Ids:
+    groups = data.groups
+    of_row = _assignment(check_cv(cv), data.features, data.positive, groups)
+    if groups is not None and (of_row != of_row[_first_rows(groups)][groups]).any():
+        raise ValueError(
+            "cv puts rows of one group in different folds. Pass a number of folds, "
+            "or a splitter that respects groups, such as StratifiedGroupKFold."
+        )
+    return of_row[_first_rows(units)][units]
+
+
+def make_plan(data: Dataset, cv: Any, random_state: int) -> Plan:
+    """Deal the rows into folds, so that no test row has a twin in training."""
+    units, reason = inseparable_rows(data)
+    if isinstance(cv, Integral):
+        of_row = _stratified(int(cv), data, units, random_state)
+    else:
+        if getattr(cv, "random_state", 0) is None:
+            cv = copy(cv)
+            cv.random_state = random_state
+        of_row = _callers(cv, data, units)
+    _check_count(count := int(of_row.max()) + 1)
+    for name, rows in (("positives", data.positive), ("negatives", ~data.positive)):
+        if not (per_fold := np.bincount(of_row[rows], minlength=count)).all():
+            raise ValueError(
+                f"Fold {per_fold.argmin()} has no {name}, so it cannot be scored. "
+                "Use fewer folds, or stratified ones."
+            )
+    return Plan.nested(of_row, reason)

@@ -1,0 +1,114 @@
+"""Turn held-out scores into a comparison's two tables."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..metrics.calibration import brier_score
+from ..metrics.confusion import NOTHING_FLAGGED, Confusion
+from ..metrics.goals import Goal, UnreachableGoal
+from ..metrics.ranking import Ranking
+from ..metrics.thresholds import best_point
+from ..validation.labels import Mask
+from .crossfit import Scored
+from .plan import Round
+from .verdict import judged
+
+MEASURES = [
+    "roc_auc",
+    "average_precision",
+    "brier",
+    "f1_default",
+    "precision_default",
+    "recall_default",
+    "goal_default",
+    "threshold",
+    "f1_tuned",
+    "precision",
+    "recall",
+    "goal_value",
+]
+
+
+def _fold_row(
+    scored: Scored, each: Round, positive: Mask, goal: Goal, is_probability: bool
+) -> dict[str, Any]:
+    if scored.failure:
+        return {"note": f"failed: {scored.failure}"}
+    test, fit = scored.plan.rows(each.test.fold), scored.fits[each.test.train]
+    truth, scores = positive[test], fit.scores[test]
+    ranking = Ranking.of(truth, scores)
+    assert fit.default_flags is not None
+    default = Confusion.of(truth, fit.default_flags)
+    row = {
+        "roc_auc": ranking.roc_auc(),
+        "average_precision": ranking.average_precision(),
+        "f1_default": default.f_score(),
+        "precision_default": default.precision,
+        "recall_default": default.recall,
+        "goal_default": goal.value(default),
+    }
+    notes = []
+    if is_probability:
+        row["brier"] = brier_score(truth, scores)
+    else:
+        notes.append("no probabilities, so no Brier score")
+    if np.isnan(default.precision):
+        notes.append(f"default cut: {NOTHING_FLAGGED}")
+    try:
+        rows = scored.plan.rows(*(split.fold for split in each.tuning))
+        tuning = Ranking.of(positive[rows], scored.held_out(*each.tuning)[rows])
+        threshold = best_point(tuning, goal).threshold
+    except UnreachableGoal:
+        notes.append("no threshold met the floor on the tuning rows")
+    else:
+        tuned = Confusion.of(truth, scores >= threshold)
+        row |= {
+            "threshold": threshold,
+            "f1_tuned": tuned.f_score(),
+            "precision": tuned.precision,
+            "recall": tuned.recall,
+            "goal_value": goal.value(tuned),
+        }
+        if np.isnan(tuned.precision):
+            notes.append(f"tuned cut: {NOTHING_FLAGGED}")
+    return row | {"note": "; ".join(notes)}
+
+
+def fold_table(
+    results: Mapping[str, Scored], positive: Mask, goal: Goal, is_probability: bool
+) -> pd.DataFrame:
+    """Score each candidate in each round."""
+    rows = [
+        {"strategy": name, "fold": each.test.fold}
+        | _fold_row(scored, each, positive, goal, is_probability)
+        for name, scored in results.items()
+        for each in scored.plan.rounds
+    ]
+    table = pd.DataFrame(rows, columns=["strategy", "fold", *MEASURES, "note"])
+    return table.astype(dict.fromkeys(MEASURES, np.float64))
+
+
+def _joined_notes(notes: pd.Series) -> str:
+    tally = notes[notes != ""].str.split("; ").explode().value_counts(sort=False)
+    return "; ".join(
+        str(note) if count == len(notes) else f"{note} ({count} of {len(notes)} folds)"
+        for note, count in tally.items()
+    )
+
+
+def summary_table(
+    folds: pd.DataFrame, baseline: str | None, goal: Goal
+) -> pd.DataFrame:
+    """Average the folds, and set each strategy against the baseline if there is one."""
+    grouped = folds.groupby("strategy", sort=False)
+    # A mean of only the folds that met the goal would flatter the strategy.
+    summary = grouped[MEASURES].mean(skipna=False)
+    summary["threshold"] = grouped["threshold"].median(skipna=False)
+    summary["precision_default"] = grouped["precision_default"].mean()
+    summary["precision"] = grouped["precision"].mean().where(summary["recall"].notna())
+    if baseline is not None:
+        summary = summary.join(judged(folds, baseline, goal))
+    return summary.assign(note=grouped["note"].agg(_joined_notes))

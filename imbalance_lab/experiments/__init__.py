@@ -1,1 +1,0 @@
-"""Floor 3: strategies, resampling, folds and the fair comparison."""

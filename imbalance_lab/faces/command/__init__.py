@@ -1,1 +1,0 @@
-"""The `imbalance-lab` command: its options, its run, and its three kinds of output."""

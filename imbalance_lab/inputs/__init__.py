@@ -1,1 +1,0 @@
-"""Floor 1: labels, scores, feature tables and the data sets."""

@@ -1,1 +1,0 @@
-"""Floor 2: numbers computed from labels and scores, with no model in sight."""

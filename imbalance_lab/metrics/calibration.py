@@ -1,0 +1,105 @@
+"""Whether scores can be read as probabilities, and what follows if they can."""
+
+from collections.abc import Hashable
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+from ..validation.scores import as_scores, check_probabilities, labelled_scores
+from .intervals import proportion_interval
+
+
+def brier_score(
+    y_true: ArrayLike, y_score: ArrayLike, *, pos_label: Hashable | None = None
+) -> float:
+    """Return the mean squared gap between probability and outcome; lower is better.
+
+    Examples
+    --------
+    >>> lab.brier_score([0, 1], [0.5, 0.75])
+    0.15625
+    """
+    positive, scores = labelled_scores(y_true, y_score, pos_label)
+    errors = check_probabilities(scores) - positive
+    return float(np.mean(np.square(errors, out=errors)))
+
+
+def reliability_table(
+    y_true: ArrayLike,
+    y_score: ArrayLike,
+    *,
+    bins: int = 10,
+    pos_label: Hashable | None = None,
+) -> pd.DataFrame:
+    """Group rows by score, and set each group's promise beside what happened.
+
+    Groups hold about equal numbers of rows, since equal widths would leave most
+    of them empty when positives are rare. Tied scores stay together, so there
+    may be fewer than `bins`.
+
+    Returns
+    -------
+    pandas.DataFrame
+        ``rows``, the mean ``predicted`` probability, the ``observed`` share of
+        positives, and the ``low`` and ``high`` ends of its 95% Wilson interval.
+
+    Examples
+    --------
+    >>> lab.reliability_table([0, 0, 0, 1], [0.1, 0.1, 0.6, 0.8], bins=2).round(2)
+       rows  predicted  observed   low  high
+    0     2        0.1       0.0  0.00  0.66
+    1     2        0.7       0.5  0.09  0.91
+    """
+    if not isinstance(bins, Integral) or bins < 1:
+        raise ValueError(f"bins must be an integer of 1 or more, got {bins!r}.")
+    positive, scores = labelled_scores(y_true, y_score, pos_label)
+    scores = check_probabilities(scores)
+    ordered = np.sort(scores)
+    edges = np.percentile(ordered, np.linspace(0, 1, bins + 1)[1:] * 100)
+    # A tie that fills whole groups gets its own, or it would swallow its neighbours.
+    crowded = edges[1:][np.diff(edges) == 0]
+    ends = np.union1d(
+        ordered.searchsorted(edges, "right"), ordered.searchsorted(crowded)
+    )
+    ends = ends[ends > 0]
+    rows = np.diff(ends, prepend=0)
+    positives = np.sort(scores[positive]).searchsorted(ordered[ends - 1], "right")
+    observed = np.diff(positives, prepend=0) / rows
+    low, high = proportion_interval(observed, rows, 0.975)
+    predicted = np.add.reduceat(ordered, ends - rows) / rows
+    return pd.DataFrame(
+        {
+            "rows": rows,
+            "predicted": predicted,
+            "observed": observed,
+            "low": low,
+            "high": high,
+        }
+    )
+
+
+def correct_prior(
+    y_score: ArrayLike, *, trained_rate: float, true_rate: float
+) -> NDArray[Any]:
+    """Move probabilities from the prevalence they were learned at to the true one.
+
+    It multiplies the odds by the ratio of the two prior odds (Elkan, 2001). That
+    is right if the scores were calibrated at `trained_rate` and each class looks
+    the same in both settings. It does not repair a forest trained on copies.
+
+    Examples
+    --------
+    >>> lab.correct_prior([0.5, 0.9], trained_rate=0.5, true_rate=0.1).round(2)
+    array([0.1, 0.5])
+    """
+    for name, rate in (("trained_rate", trained_rate), ("true_rate", true_rate)):
+        if not (isinstance(rate, Real) and 0 < rate < 1):
+            raise ValueError(f"{name} must be a share between 0 and 1, got {rate!r}.")
+    scores = check_probabilities(as_scores(y_score))
+    for_positive = scores * (true_rate / trained_rate)
+    return for_positive / (
+        for_positive + (1 - scores) * ((1 - true_rate) / (1 - trained_rate))
+    )

@@ -1,0 +1,188 @@
+"""What a threshold can be chosen for."""
+
+import math
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any, ClassVar
+
+import numpy as np
+
+from .confusion import Confusion
+
+
+class UnreachableGoal(ValueError):
+    """No threshold meets the goal's floor on these rows."""
+
+
+class Goal(ABC):
+    """A quantity to make as good as possible, among the thresholds allowed."""
+
+    higher_is_better: ClassVar[bool] = True
+
+    @property
+    @abstractmethod
+    def quantity(self) -> str:
+        """The name of what `value` measures."""
+
+    @property
+    @abstractmethod
+    def aim(self) -> str:
+        """The goal in words."""
+
+    @abstractmethod
+    def value(self, counts: Confusion) -> Any:
+        """Measure the quantity at each threshold."""
+
+    def allows(self, counts: Confusion) -> Any:
+        """Mark the thresholds that keep the goal's floor or budget."""
+        return True
+
+
+def check_goal(goal: object) -> None:
+    """Refuse anything but a goal, such as the name of a metric."""
+    if not isinstance(goal, Goal):
+        names = ", ".join(f"{kind.__name__}(...)" for kind in Goal.__subclasses__())
+        raise ValueError(f"goal must be one of {names}, got {goal!r}.")
+
+
+def _check_positive(name: str, value: object, most: float = math.inf) -> None:
+    if not (isinstance(value, Real) and 0 < float(value) <= most and value != math.inf):
+        limit = "finite" if most == math.inf else f"at most {most}"
+        raise ValueError(f"{name} must be a number above 0 and {limit}, got {value!r}.")
+
+
+@dataclass(frozen=True)
+class MaxF(Goal):
+    """Goal: the highest F-score. A `beta` above 1 favours recall over precision."""
+
+    beta: float = 1
+
+    def __post_init__(self) -> None:
+        _check_positive("beta", self.beta)
+
+    @property
+    def quantity(self) -> str:
+        return f"F{self.beta:g}"
+
+    @property
+    def aim(self) -> str:
+        return f"the highest {self.quantity}"
+
+    def value(self, counts: Confusion) -> Any:
+        return counts.f_score(self.beta)
+
+
+@dataclass(frozen=True)
+class MinCost(Goal):
+    """Goal: the lowest cost per row, given the price of each kind of mistake."""
+
+    false_positive: float
+    false_negative: float
+    higher_is_better = False
+    quantity = "cost per row"
+
+    def __post_init__(self) -> None:
+        _check_positive("false_positive", self.false_positive)
+        _check_positive("false_negative", self.false_negative)
+
+    @property
+    def aim(self) -> str:
+        prices = (
+            f"{self.false_positive:g} a false alarm and {self.false_negative:g} a miss"
+        )
+        return f"the lowest cost per row, at {prices}"
+
+    @property
+    def break_even(self) -> float:
+        """Elkan's threshold, the best cut for calibrated probabilities.
+
+        Examples
+        --------
+        >>> lab.MinCost(false_positive=10, false_negative=70).break_even
+        0.125
+        """
+        return self.false_positive / (self.false_positive + self.false_negative)
+
+    def total(self, counts: Confusion) -> Any:
+        return self.false_positive * counts.fp + self.false_negative * counts.fn
+
+    def value(self, counts: Confusion) -> Any:
+        return self.total(counts) / counts.rows
+
+
+@dataclass(frozen=True)
+class RecallAtLeast(Goal):
+    """Goal: the highest precision with a recall of `r` or more.
+
+    The floor is met on the tuning rows. On new rows it holds about half the time.
+    """
+
+    r: float
+    quantity = "precision"
+
+    def __post_init__(self) -> None:
+        _check_positive("The recall floor", self.r, 1)
+
+    @property
+    def aim(self) -> str:
+        return f"the highest precision with a recall of at least {self.r:g}"
+
+    def value(self, counts: Confusion) -> Any:
+        return counts.precision
+
+    def allows(self, counts: Confusion) -> Any:
+        return counts.recall >= self.r
+
+
+@dataclass(frozen=True)
+class PrecisionAtLeast(Goal):
+    """Goal: the highest recall with a precision of `p` or more.
+
+    The floor is met on the tuning rows. On new rows it holds about half the time.
+    """
+
+    p: float
+    quantity = "recall"
+
+    def __post_init__(self) -> None:
+        _check_positive("The precision floor", self.p, 1)
+
+    @property
+    def aim(self) -> str:
+        return f"the highest recall with a precision of at least {self.p:g}"
+
+    def value(self, counts: Confusion) -> Any:
+        return counts.recall
+
+    def allows(self, counts: Confusion) -> Any:
+        allowed = counts.precision >= self.p
+        if not allowed.any():
+            raise UnreachableGoal(
+                f"No threshold reaches a precision of {self.p:g}; the best is "
+                f"{np.nanmax(counts.precision):.3f}. Lower the floor."
+            )
+        return allowed
+
+
+@dataclass(frozen=True)
+class FlagAtMost(Goal):
+    """Goal: the highest recall while flagging at most `share` of the rows."""
+
+    share: float
+    quantity = "recall"
+
+    def __post_init__(self) -> None:
+        _check_positive("share", self.share, 1)
+
+    @property
+    def aim(self) -> str:
+        return (
+            f"the highest recall while flagging at most {100 * self.share:g}% of rows"
+        )
+
+    def value(self, counts: Confusion) -> Any:
+        return counts.recall
+
+    def allows(self, counts: Confusion) -> Any:
+        return (counts.tp + counts.fp) / counts.rows <= self.share

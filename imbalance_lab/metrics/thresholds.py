@@ -1,0 +1,135 @@
+"""Every threshold's counts, and the best threshold for a goal."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+from ..validation.labels import Mask
+from ..validation.scores import labelled_scores
+from .confusion import Confusion
+from .goals import Goal, MaxF, check_goal
+from .ranking import Ranking, rank
+from .tally import Tally, batches
+
+
+@dataclass(frozen=True)
+class OperatingPoint:
+    """A threshold, with the counts and rates of flagging ``score >= threshold``.
+
+    The fields are the columns of `threshold_table`. At a threshold of ``inf``
+    nothing is flagged, and `precision` is NaN.
+    """
+
+    threshold: float
+    tp: int
+    fp: int
+    fn: int
+    tn: int
+    precision: float
+    recall: float
+    fpr: float
+    f1: float
+
+
+def threshold_table(
+    y_true: ArrayLike, y_score: ArrayLike, *, pos_label: Hashable | None = None
+) -> pd.DataFrame:
+    """Tabulate what ``score >= threshold`` flags, for each distinct score.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row per distinct score, highest first, with the columns ``threshold``,
+        ``tp``, ``fp``, ``fn``, ``tn``, ``precision``, ``recall``, ``fpr``, ``f1``.
+
+    Examples
+    --------
+    >>> lab.threshold_table([0, 1, 1], [0.2, 0.2, 0.7]).round(2)
+       threshold  tp  fp  fn  tn  precision  recall  fpr    f1
+    0        0.7   1   0   1   1       1.00     0.5  0.0  0.67
+    1        0.2   2   1   0   0       0.67     1.0  1.0  0.80
+    """
+    positive, scores = labelled_scores(y_true, y_score, pos_label)
+    everyone, positives = Tally.of(scores), Tally.of(scores.compress(positive))
+    size, n_positive = len(everyone.values), positives.total
+    n_negative = len(scores) - n_positive
+
+    # tp changes only at a positive's score, so it is repeated, not accumulated.
+    places = everyone.values.searchsorted(positives.values)
+    tp = np.repeat(
+        np.append(0, positives.counts()[::-1].cumsum()),
+        np.diff(places, prepend=-1, append=size - 1)[::-1],
+    )
+
+    # Fresh memory is the main cost, so it comes in one piece and is filled in batches.
+    block = np.empty((7, size))
+    columns = dict(zip(("fp", "fn", "tn"), block[:3].view(np.int64), strict=True))
+    columns |= zip(("precision", "recall", "fpr", "f1"), block[3:], strict=True)
+    for rows in batches(size):
+        places = np.arange(size - 1 - rows.start, size - 1 - rows.stop, -1)
+        fp = len(scores) - everyone.before(places) - tp[rows]
+        counts = Confusion(tp[rows], fp, n_positive - tp[rows], n_negative - fp)
+        for name, column in columns.items():
+            column[rows] = getattr(counts, name)
+    first = {"threshold": everyone.values[::-1], "tp": tp}
+    return pd.DataFrame(first | columns, copy=False)
+
+
+def counts_at(positive: Mask, scores: NDArray[Any], cuts: ArrayLike) -> Confusion:
+    """Return the four counts at any cuts, in an array of any shape."""
+    positives, negatives = Tally.of(scores[positive]), Tally.of(scores[~positive])
+    tp, fp = positives.from_cut(cuts), negatives.from_cut(cuts)
+    return Confusion(tp, fp, positives.total - tp, negatives.total - fp)
+
+
+def best_point(ranking: Ranking, goal: Goal) -> OperatingPoint:
+    """Pick the goal's best threshold, with flagging nothing as a candidate."""
+    tp, fp = (np.append(0, count[::-1]) for count in ranking.counts())
+    counts = Confusion(tp, fp, ranking.n_positive - tp, ranking.n_negative - fp)
+    merit = goal.value(counts) * (1 if goal.higher_is_better else -1)
+    merit = np.where(goal.allows(counts), merit, -np.inf)
+    # Prices such as 0.1 and 0.3 make true ties differ in the last bit.
+    best = int(np.argmax(merit >= merit.max() - 1e-14 * abs(merit.max())))
+    at = Confusion(*(int(count[best]) for count in vars(counts).values()))
+    return OperatingPoint(
+        threshold=ranking.levels[-best].item() if best else np.inf,
+        **vars(at),
+        precision=float(at.precision),
+        recall=at.recall,
+        fpr=at.fpr,
+        f1=at.f1,
+    )
+
+
+def choose_threshold(
+    y_true: ArrayLike,
+    y_score: ArrayLike,
+    goal: Goal = MaxF(),
+    *,
+    pos_label: Hashable | None = None,
+) -> OperatingPoint:
+    """Find the best threshold for a goal. Among equals the highest wins.
+
+    Give it scores for rows that the model was not trained on, and that you will
+    not use for the final test: the figures it returns flatter the threshold.
+
+    Parameters
+    ----------
+    goal
+        `MaxF`, `MinCost`, `RecallAtLeast`, `PrecisionAtLeast` or `FlagAtMost`.
+
+    Examples
+    --------
+    >>> y, score = [0, 0, 1, 1, 0], [0.1, 0.2, 0.6, 0.7, 0.9]
+    >>> point = lab.choose_threshold(y, score)
+    >>> point.threshold, point.f1
+    (0.6, 0.8)
+    >>> lab.choose_threshold(y, score, lab.MinCost(5, 1)).threshold
+    inf
+    """
+    check_goal(goal)
+    return best_point(rank(y_true, y_score, pos_label), goal)

@@ -1,0 +1,1 @@
+"""Figures. They show results and compute nothing."""

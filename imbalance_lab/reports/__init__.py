@@ -1,0 +1,1 @@
+"""A comparison as text, JSON or a page. Nothing is computed here."""

@@ -1,0 +1,71 @@
+"""One self-contained HTML page about a comparison."""
+
+from argparse import Namespace
+from base64 import b64encode
+from importlib.resources import files
+from io import BytesIO
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from jinja2 import Environment, StrictUndefined
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from ..evaluation.comparison import Comparison
+from ..evaluation.inspection import Inspection
+from ..plots.comparison import plot_comparison
+from ..plots.curves import plot_precision_recall
+from ..plots.style import use_style
+from ..plots.uncertainty import plot_reliability
+from ..resampling.strategies import NAMED
+from . import text
+
+
+def _axes(height: float) -> Axes:
+    return Figure((6.4, height), layout="constrained").subplots()
+
+
+def _png(ax: Axes) -> str:
+    picture, figure = BytesIO(), ax.get_figure(root=True)
+    assert figure is not None
+    figure.savefig(picture, format="png", metadata={"Software": None})
+    return b64encode(picture.getvalue()).decode()
+
+
+def _figures(data: Inspection, result: Comparison) -> dict[str, str]:
+    use_style()
+    positive = (data.y == data.pos_label).to_numpy()
+    scores = {result.choice: result.scores[result.choice]}
+    drawn = {
+        "comparison": plot_comparison(result, ax=_axes(2 + 0.42 * len(result.summary))),
+        "curve": plot_precision_recall(positive, scores, ax=_axes(3.8)),
+        "reliability": plot_reliability(positive, scores, ax=_axes(3.8)),
+    }
+    return {name: _png(ax) for name, ax in drawn.items()}
+
+
+def write_report(
+    options: Namespace, data: Inspection, result: Comparison, code: str
+) -> None:
+    source = files(__package__).joinpath("page.html").read_text(encoding="utf-8")
+    template = Environment(autoescape=True, undefined=StrictUndefined).from_string(
+        source
+    )
+    page = template.render(
+        file=options.file.name,
+        model=options.model,
+        site=options.site.rstrip("/"),
+        lessons={name: strategy.lesson for name, strategy in NAMED.items()},
+        found=data.findings(),
+        result=result,
+        table=text.headline(result),
+        key=[text.KEY, *text.notes(result)],
+        advice=text.advice(data, result),
+        figures=_figures(data, result),
+        code=code,
+    )
+    # Written beside the report and then renamed, so that a failure spoils nothing.
+    with TemporaryDirectory(dir=options.report.parent) as scratch:
+        draft = Path(scratch, "report")
+        draft.write_text(page, encoding="utf-8")
+        draft.replace(options.report)

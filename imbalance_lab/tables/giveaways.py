@@ -1,0 +1,56 @@
+"""Find the columns that, alone, know too much about the target."""
+
+import numpy as np
+import pandas as pd
+
+from ..metrics.ranking import Ranking
+from ..validation.labels import Mask
+from .cells import as_word
+
+_PERFECT = 0.995
+_FEW_VALUES = 20
+_CHANCE = 1e-6
+
+
+def _groups(column: pd.Series) -> pd.Series:
+    """Name each row's value; of a measurement, only whether it is the usual one."""
+    if column.dtype.kind == "f" and column.nunique() > _FEW_VALUES:
+        usual = column.mode()[0]
+        names = np.where(column == usual, f"{usual:g}", f"not {usual:g}")
+        column = pd.Series(names).where(column.notna().to_numpy())
+    return column.reset_index(drop=True)
+
+
+def single_column_auc(column: pd.Series, positive: Mask) -> float:
+    """Return how well one column ranks the rows, in whichever direction is better."""
+    if column.dtype.kind == "f":
+        scores = column.fillna(column.median()).to_numpy()
+    else:
+        # Each half of each class is scored by the other half's rate for its value.
+        codes = pd.factorize(column, use_na_sentinel=False)[0]
+        half = np.where(positive, positive.cumsum(), (~positive).cumsum()) % 2
+        cells = 2 * codes + half
+        hits, rows = (
+            np.bincount(cells, w, 2 * codes.max() + 2) for w in (positive, None)
+        )
+        scores = ((hits + positive.mean()) / (rows + 1))[cells ^ 1]
+    auc = Ranking.of(positive, scores).roc_auc()
+    return max(auc, 1 - auc)
+
+
+def giveaway(column: pd.Series, positive: Mask) -> str:
+    """Say how a column gives the target away, or return an empty string."""
+    if (auc := single_column_auc(column, positive)) >= _PERFECT:
+        return f"alone, it separates the classes (AUC {auc:.3f})"
+    tally = (
+        pd.Series(positive).groupby(_groups(column), dropna=False).agg(["sum", "size"])
+    )
+    is_sure = (tally["sum"] >= 0.98 * tally["size"]) & (
+        positive.mean() ** tally["sum"] < _CHANCE / len(tally)
+    )
+    sure = tally[is_sure].sort_values("sum")
+    if sure["sum"].sum() < max(5, 0.05 * positive.sum()):
+        return ""
+    value, (hits, rows) = sure.index[-1], sure.iloc[-1]
+    state = "missing" if pd.isna(value) else as_word(value)
+    return f"where it is {state}, {hits:,} of {rows:,} rows are positive"

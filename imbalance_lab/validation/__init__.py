@@ -1,0 +1,1 @@
+"""Checks at the door, and the wording of their messages."""

@@ -1,0 +1,90 @@
+"""Check a table of features and tell its numbers from its categories."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import sparse
+
+MOST_CATEGORIES = 500
+
+
+def as_frame(X: Any) -> pd.DataFrame:
+    """Return the features as a data frame whose index is the row's position."""
+    if sparse.issparse(X):
+        raise ValueError("X is sparse; pass a data frame or a dense array.")
+    if np.ndim(X) != 2 or 0 in np.shape(X):
+        raise ValueError(
+            f"X must be a table that is not empty, but has shape {np.shape(X)}."
+        )
+    frame = pd.DataFrame(X).infer_objects().reset_index(drop=True)
+    if frame.columns.has_duplicates:
+        repeated = frame.columns[frame.columns.duplicated()].tolist()
+        raise ValueError(f"X repeats the column names {repeated}. Rename them.")
+    for name, column in frame.items():
+        if column.dtype.kind in "mM":
+            raise ValueError(
+                f"Column {name!r} holds dates or durations. Turn it into a number, "
+                "such as days since the start, or drop it."
+            )
+        if column.dtype == object and _holds_only_numbers(column):
+            frame[name] = column = pd.to_numeric(column)
+        if column.dtype.kind == "f" and np.isinf(column).any():
+            raise ValueError(
+                f"Column {name!r} holds infinite values. Replace them with NaN "
+                "or a finite number."
+            )
+    return frame
+
+
+def _holds_only_numbers(column: pd.Series) -> bool:
+    kinds = {"integer", "floating", "mixed-integer-float", "decimal"}
+    return pd.api.types.infer_dtype(column, skipna=True) in kinds
+
+
+def numeric_columns(frame: pd.DataFrame) -> list[Any]:
+    """Name the columns that can be averaged; text, booleans and categories cannot."""
+    return [name for name, dtype in frame.dtypes.items() if dtype.kind in "iuf"]
+
+
+def column_names(frame: pd.DataFrame, chosen: Any) -> list[Any]:
+    """Resolve scikit-learn's ways to choose columns: names, positions, mask, slice."""
+    if isinstance(chosen, slice):
+        by_name = isinstance(chosen.start, str) or isinstance(chosen.stop, str)
+        return list(frame.loc[:0, chosen] if by_name else frame.columns[chosen])
+    by_position = np.asarray(chosen).dtype.kind in "biu"
+    return list(
+        frame.columns[np.atleast_1d(chosen)]
+        if by_position
+        else np.ravel(chosen).tolist()
+    )
+
+
+def like_features(frame: pd.DataFrame, X: Any) -> Any:
+    """Return `frame` in the container that the caller used for `X`."""
+    return frame if isinstance(X, pd.DataFrame) else frame.to_numpy()
+
+
+def distinct_values(column: pd.Series) -> list[Any]:
+    """List a column's values in order of appearance, with None for a gap."""
+    values = pd.factorize(column, use_na_sentinel=False)[1]
+    return [None if pd.isna(value) else value for value in values.tolist()]
+
+
+def category_codes(column: pd.Series, seen: list[Any]) -> NDArray[np.intp]:
+    """Return each value's place among those seen, or -1."""
+    codes, values = pd.factorize(column)
+    # In a dictionary, True matches 1 and 2 matches 2.0.
+    places = {value: place for place, value in enumerate(seen)}
+    return np.array([places.get(v, -1) for v in [*values.tolist(), None]])[codes]
+
+
+def check_category_count(name: object, count: int) -> None:
+    """Refuse a column with too many values to encode."""
+    if count > MOST_CATEGORIES:
+        raise ValueError(
+            f"Column {name!r} has {count:,} different values; the limit "
+            f"for a category is {MOST_CATEGORIES}. Drop it if it is an "
+            "identifier or free text, or convert it if it holds numbers."
+        )

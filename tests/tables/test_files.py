@@ -1,0 +1,205 @@
+"""However a table is saved, it reads as the clean one does, or the cause is named."""
+
+import gzip
+import re
+
+import duckdb
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import imbalance_lab as lab
+from imbalance_lab.tables import files
+from imbalance_lab.tables.cells import CellReader
+from tests.examples import payments
+
+TABLE = payments()
+CLEAN = TABLE.to_csv(index=False, lineterminator="\n")
+
+
+def csv(**options):
+    return TABLE.to_csv(index=False, lineterminator="\n", **options)
+
+
+def written(column, how, **options):
+    changed = TABLE.assign(**{column: TABLE[column].map(how, na_action="ignore")})
+    return changed.to_csv(index=False, lineterminator="\n", **options)
+
+
+def inspected(path, target="fraud", **options):
+    return lab.inspect_table(lab.read_table(path, **options), target)
+
+
+def assert_is_the_clean_table(data):
+    for (_, read), (_, given_) in zip(data.X.items(), TABLE.items(), strict=False):
+        pd.testing.assert_series_equal(
+            read.astype("str" if read.dtype == "category" else float),
+            given_.astype("str" if given_.name == "city" else float),
+            check_index=False,
+            check_names=False,
+        )
+    assert data.X.shape == (150, 4)
+    assert (data.y == data.pos_label).tolist() == (TABLE["fraud"] == "yes").tolist()
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(content, name="table.csv"):
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return save
+
+
+AS_PEOPLE_SAVE = {
+    **{f"separator {mark!r}": csv(sep=mark) for mark in ",;\t|"},
+    **{f"gap {mark}": csv(na_rep=mark) for mark in ["?", "N/A", "#N/A", "null", "-"]},
+    "BOM and CRLF": "\ufeff" + CLEAN.replace("\n", "\r\n"),
+    "all quoted": csv(quoting=1),
+    "title": "Payments, by day\n\n" + CLEAN,
+    "padded title": "Payments,,,,\n,,,,\n" + CLEAN,
+    "empty rows": CLEAN.replace("yes\n", "yes\n\n,,,,\n"),
+    "trailing separators": CLEAN.replace("\n", ",\n"),
+    "footer": CLEAN + "Total,12,,,\nExported today\n",
+    "header repeated": CLEAN + CLEAN.splitlines()[0],
+    "stray spaces": CLEAN.replace(",", " , "),
+    "letter case": CLEAN.replace("fraud", "FRAUD")
+    .replace("yes", "Yes ", 7)
+    .replace("Lyon", "LYON", 3),
+    "currency": written("amount", "${}".format),
+    "other currency": written("amount", "R$ {}".format),
+    "plural unit": written("visits", lambda v: f"{v} visit" + "s" * (v % 2)),
+    "unit": written("amount", "{} kg".format),
+    "brackets for minus": written("change", lambda v: f"({-v})" if v < 0 else v),
+}
+
+
+@pytest.mark.parametrize("name", AS_PEOPLE_SAVE)
+def test_no_option_is_needed(saved, name):
+    assert_is_the_clean_table(inspected(saved(AS_PEOPLE_SAVE[name])))
+
+
+@pytest.mark.parametrize(
+    ("content", "message", "options"),
+    [
+        (
+            CLEAN.encode("gbk"),
+            r"Line \d+ is not utf-8.*--encoding",
+            {"encoding": "gbk"},
+        ),
+        (CLEAN.encode("utf-16"), "Line 1 .*--encoding", {"encoding": "utf-16"}),
+        (CLEAN.encode("utf-16-le"), "--encoding", {"encoding": "utf-16-le"}),
+        (csv(sep=";", decimal=","), "'amount'.*line 2 .*--decimal", {"decimal": ","}),
+        (written("amount", "{:,}".format), "'amount'.*--thousands", {"thousands": ","}),
+        (
+            written("visits", lambda v: f"{v:,}".replace(",", ".")),
+            "'visits'.*--thousands",
+            None,
+        ),
+        (
+            csv(na_rep="lost"),
+            "'change'.*line 7 holds 'lost'.*--missing",
+            {"missing": ["LOST"]},
+        ),
+        (csv(sep=":"), "--separator", {"separator": ":"}),
+        ("from,1,to,31,May\n" + CLEAN, "--header-line", {"header_line": 2}),
+        (csv(header=False), "--header-line", {"header_line": 0, "target": "column 5"}),
+        (TABLE.to_csv(index_label=False), "Line 2 .*--row-names", {"row_names": True}),
+        (
+            written("visits", "{:_}".format).replace("_", " "),
+            '--thousands " "',
+            {"thousands": " "},
+        ),
+        (CLEAN[: CLEAN.rindex(",")], "Line 151 has 4 cells", None),
+        (CLEAN.replace(",yes", ',"yes', 1), r"Line \d+ opens a quotation", None),
+        (CLEAN.replace("visits", "Amount "), "Two columns are named", None),
+        (CLEAN.splitlines()[0], "no rows", None),
+        ("", "empty", None),
+    ],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 50 else "",
+)
+def test_the_message_names_the_option_that_works(saved, content, message, options):
+    path = saved(content)
+    with pytest.raises(ValueError, match=message):
+        inspected(path)
+    if options:
+        assert_is_the_clean_table(inspected(path, **options))
+
+
+def test_other_formats(saved, tmp_path):
+    assert_is_the_clean_table(
+        inspected(saved(gzip.compress(CLEAN.encode()), "t.csv.gz"))
+    )
+    TABLE.to_excel(tmp_path / "t.xlsx", index=False, startrow=2, startcol=1)
+    assert_is_the_clean_table(inspected(tmp_path / "t.xlsx"))
+    duckdb.from_df(TABLE).to_parquet(str(tmp_path / "plain.parquet"))
+    pattern_like = (tmp_path / "plain.parquet").rename(tmp_path / "t[1].PARQUET")
+    assert_is_the_clean_table(inspected(pattern_like))
+
+
+def test_parquet_types(tmp_path):
+    duckdb.sql(
+        "SELECT i % 4 = 0 AS fraud, (i * i % 97 / 8)::DECIMAL(6, 3) AS price, "
+        "NULLIF(i % 7, 0) AS n, i % 3 = 0 AS flag, DATE '2024-01-01' + i::INT AS day, "
+        "[i] AS nested FROM range(80) AS r(i)"
+    ).to_parquet(str(tmp_path / "t.parquet"))
+    data = inspected(tmp_path / "t.parquet")
+    assert data.pos_label is True
+    assert list(data.roles.values()) == [
+        "number",
+        "number",
+        "category",
+        "date",
+        "identifier",
+    ]
+
+
+def test_codes_long_numbers_durations_and_merged_cells(tmp_path):
+    duckdb.sql(
+        "SELECT i % 4 = 0 AS fraud, ['E11', 'e2', 'J45'][i % 3 + 1] AS code, "
+        "1234567890123456789 + i // 2 AS user_id, to_minutes(i * i) AS wait "
+        "FROM range(80) AS r(i)"
+    ).to_parquet(str(tmp_path / "t.parquet"))
+    data = inspected(tmp_path / "t.parquet")
+    assert list(data.roles.values()) == ["category", "group", "number"]
+    assert (data.groups.nunique(), data.X["wait"].max()) == (40, 79 * 79 * 60)
+
+    TABLE.sort_values("city").set_index(["city", "visits"]).to_excel(
+        tmp_path / "t.xlsx"
+    )
+    assert inspected(tmp_path / "t.xlsx").X["city"].notna().all()
+
+
+def test_several_sheets_need_a_choice(tmp_path):
+    with pd.ExcelWriter(tmp_path / "t.xlsx") as book:
+        TABLE[:9].to_excel(book, sheet_name="Old", index=False)
+        TABLE.to_excel(book, sheet_name="New", index=False)
+    with pytest.raises(ValueError, match=r"\['Old', 'New'\] with --sheet"):
+        inspected(tmp_path / "t.xlsx")
+    assert_is_the_clean_table(inspected(tmp_path / "t.xlsx", sheet="new"))
+
+
+@pytest.mark.parametrize("name", ["t.xlsx", "t.parquet"])
+def test_a_damaged_file_is_named(saved, name):
+    with pytest.raises(ValueError, match=re.escape(f"{name} cannot be read")):
+        inspected(saved(CLEAN, name))
+
+
+@pytest.mark.parametrize("limit", ["MOST_ROWS", "MOST_BYTES"])
+def test_a_file_past_a_limit_is_refused(saved, monkeypatch, limit):
+    monkeypatch.setattr(files, limit, 20)
+    with pytest.raises(ValueError, match=r"over 20 .*limit"):
+        inspected(saved(CLEAN))
+
+
+@given(st.floats(-1e12, 1e12), st.sampled_from([".,", ",.", ", ", ".'"]))
+def test_a_written_number_reads_back(value, marks):
+    text = f"{value:,.2f}".translate(str.maketrans(".,", marks))
+    assert CellReader(*marks, ()).cell(text) == float(f"{value:.2f}")
+
+
+@given(st.floats(allow_nan=False, allow_infinity=False))
+def test_any_float_reads_back(value):
+    assert CellReader(None, None, ()).cell(repr(value)) == value
