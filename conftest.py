@@ -26,5 +26,7 @@ RunningKernel.execute_cell_input = _execute_with_history
 
 
 @pytest.fixture(autouse=True)
-def _doctest_names(doctest_namespace):
+def _doctest_names(doctest_namespace, request):
     doctest_namespace.update(lab=lab, np=np)
+    if isinstance(request.node, pytest.DoctestItem):
+        doctest_namespace["folder"] = request.getfixturevalue("tmp_path")

@@ -10,8 +10,11 @@ from .datasets.loaders import load_wine_grades as load_wine_grades
 from .datasets.loaders import load_yeast as load_yeast
 from .evaluation.comparison import Comparison as Comparison
 from .evaluation.comparison import compare as compare
+from .evaluation.final_model import FinalModel as FinalModel
 from .evaluation.inspection import Inspection as Inspection
 from .evaluation.inspection import inspect_table as inspect_table
+from .evaluation.storage.files import load_model as load_model
+from .evaluation.storage.files import save_model as save_model
 from .explorers.costs import explore_costs as explore_costs
 from .explorers.enn import explore_enn as explore_enn
 from .explorers.parts import Explorer as Explorer
@@ -28,10 +31,12 @@ from .metrics.curves import mean_roc_curve as mean_roc_curve
 from .metrics.curves import roc_points as roc_points
 from .metrics.delong import delong_test as delong_test
 from .metrics.goals import FlagAtMost as FlagAtMost
+from .metrics.goals import Goal as Goal
 from .metrics.goals import MaxF as MaxF
 from .metrics.goals import MinCost as MinCost
 from .metrics.goals import PrecisionAtLeast as PrecisionAtLeast
 from .metrics.goals import RecallAtLeast as RecallAtLeast
+from .metrics.goals import UnreachableGoal as UnreachableGoal
 from .metrics.intervals import Interval as Interval
 from .metrics.intervals import average_precision_interval as average_precision_interval
 from .metrics.intervals import roc_auc_interval as roc_auc_interval

@@ -51,3 +51,30 @@ def payments(rows=150):
     )
     table.loc[[5, 17], "change"] = np.nan
     return table
+
+
+def mixed_rows(rows=400, seed=0):
+    """A category between two numbers, one with gaps. All three predict."""
+    rng = np.random.default_rng(seed)
+    X = pd.DataFrame(
+        {
+            "size [mm]": rng.normal(size=rows),
+            "kind": rng.choice(["a", "b", "c", "d"], rows),
+            "load": rng.normal(size=rows),
+        }
+    )
+    risk = X["size [mm]"] - X["load"] + 2 * (X["kind"] == "b") + rng.normal(size=rows)
+    X.loc[rng.random(rows) < 0.1, "load"] = np.nan
+    return X, (risk > 2.2).to_numpy(int)
+
+
+def messages(rows=300, seed=0):
+    """Short texts; one in six is spam, and favours a few words."""
+    rng = np.random.default_rng(seed)
+    y = (rng.permutation(rows) < rows // 6).astype(int)
+    usual, spam = [f"word{n}" for n in range(60)], ["win", "free", "cash", "prize"]
+    texts = [
+        " ".join([*rng.choice(usual, 6), *rng.choice(spam if label else usual, 2)])
+        for label in y
+    ]
+    return texts, y

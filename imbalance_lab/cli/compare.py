@@ -3,36 +3,27 @@
 import json
 import sys
 from argparse import Namespace
+from pkgutil import resolve_name
 from typing import Any
-
-from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
-from sklearn.linear_model import LogisticRegression
 
 from ..evaluation.comparison import compare
 from ..evaluation.inspection import Inspection, inspect_table
 from ..metrics import goals
 from ..reports import text
 from ..tables.files import read_table
-from .options import INSPECTING, READING, given
-
-# Each model, and the most rows that it is given.
-MODELS: dict[str, tuple[Any, int]] = {
-    "logistic": (LogisticRegression(solver="newton-cholesky"), 250_000),
-    "forest": (RandomForestClassifier(), 50_000),
-    "boosting": (HistGradientBoostingClassifier(early_stopping=False), 250_000),
-}
+from ..validation.destination import check_writable
+from ..validation.wording import option
+from .options import GOALS, INSPECTING, MODELS, READING, given
 
 
 def _goal(options: Namespace) -> goals.Goal:
-    if options.costs:
-        return goals.MinCost(*options.costs)
-    for value, goal in [
-        (options.min_recall, goals.RecallAtLeast),
-        (options.min_precision, goals.PrecisionAtLeast),
-        (options.budget, goals.FlagAtMost),
-    ]:
-        if value is not None:
-            return goal(value)
+    for name, values in given(options, tuple(GOALS)).items():
+        try:
+            goal: goals.Goal = getattr(goals, GOALS[name][0])(*values)
+        except ValueError as error:
+            wanted = str(error).partition(" must ")[2]
+            raise ValueError(f"{option(name)} must {wanted}") from error
+        return goal
     return goals.MaxF()
 
 
@@ -45,8 +36,7 @@ def _check_options(options: Namespace) -> None:
     if report := options.report:
         if report.suffix.lower() not in (".html", ".htm") or report.is_dir():
             raise ValueError(f"--report must name an .html file, got {report}.")
-        if not report.parent.is_dir():
-            raise ValueError(f"--report: there is no folder {report.parent}.")
+        check_writable(report)
         if report.exists() and report.samefile(options.file):
             raise ValueError("--report would overwrite the table.")
 
@@ -80,7 +70,8 @@ print(result)
 
 def run(options: Namespace) -> None:
     _check_options(options)
-    goal, (model, most_rows) = _goal(options), MODELS[options.model]
+    goal, (kind, settings, most_rows) = _goal(options), MODELS[options.model]
+    model = resolve_name(f"sklearn.{kind}")(**settings)
     table = read_table(options.file, **given(options, READING))
     if len(table) > most_rows:
         raise ValueError(

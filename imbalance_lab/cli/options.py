@@ -17,16 +17,33 @@ READING = (
 INSPECTING = ("positive", "drop", "group", "numeric", "categorical")
 
 
-def parser() -> argparse.ArgumentParser:
-    main = argparse.ArgumentParser(
-        prog="imbalance-lab", description="Tools for classification with a rare class."
-    )
-    about = "Compare remedies for a rare class on a table of your own."
-    compare = main.add_subparsers(required=True, dest="command").add_parser(
-        "compare", help=about, description=about
-    )
+# Each model's class, its settings, and the most rows that it is given.
+MODELS: dict[str, tuple[str, dict[str, Any], int]] = {
+    "logistic": (
+        "linear_model.LogisticRegression",
+        {"solver": "newton-cholesky"},
+        250_000,
+    ),
+    "forest": ("ensemble.RandomForestClassifier", {}, 50_000),
+    "boosting": (
+        "ensemble.HistGradientBoostingClassifier",
+        # Without the penalty, leaves of a few rare rows take huge steps, and diverge.
+        {"early_stopping": False, "l2_regularization": 1},
+        250_000,
+    ),
+}
+# Each goal's class, its arguments, and its help.
+GOALS = {
+    "costs": ("MinCost", ("FALSE_ALARM", "MISS"), "the lowest bill"),
+    "min_recall": ("RecallAtLeast", ("R",), "the best precision at this recall"),
+    "min_precision": ("PrecisionAtLeast", ("P",), "the best recall at this precision"),
+    "budget": ("FlagAtMost", ("SHARE",), "flag at most this share of the rows"),
+}
+
+
+def _add_compare(compare: argparse.ArgumentParser) -> None:
     compare.add_argument(
-        "file", type=Path, metavar="FILE", help="CSV, TSV, Parquet or xlsx"
+        "file", type=Path, metavar="FILE", help="CSV, Parquet, Excel, ARFF or zip"
     )
     compare.add_argument(
         "--target", required=True, metavar="COLUMN", help="the two classes"
@@ -34,7 +51,7 @@ def parser() -> argparse.ArgumentParser:
     compare.add_argument("--positive", metavar="LABEL", help="default: the rarer class")
     compare.add_argument(
         "--model",
-        choices=["logistic", "forest", "boosting"],
+        choices=list(MODELS),
         default="logistic",
         help="default: logistic",
     )
@@ -51,31 +68,9 @@ def parser() -> argparse.ArgumentParser:
 
     goals = compare.add_argument_group("goal (default: the best F1)")
     add = goals.add_mutually_exclusive_group().add_argument
-    add(
-        "--costs",
-        type=float,
-        nargs=2,
-        metavar=("FALSE_ALARM", "MISS"),
-        help="the lowest bill",
-    )
-    add(
-        "--min-recall",
-        type=float,
-        metavar="R",
-        help="the best precision at this recall",
-    )
-    add(
-        "--min-precision",
-        type=float,
-        metavar="P",
-        help="the best recall at this precision",
-    )
-    add(
-        "--budget",
-        type=float,
-        metavar="SHARE",
-        help="flag at most this share of the rows",
-    )
+    for name, (_, values, effect) in GOALS.items():
+        flag = "--" + name.replace("_", "-")
+        add(flag, type=float, nargs=len(values), metavar=values, help=effect)
 
     add = compare.add_argument_group("reading the file").add_argument
     add(
@@ -114,6 +109,29 @@ def parser() -> argparse.ArgumentParser:
         help="where the report's links find the course (default: %(default)s)",
     )
     add("--json", action="store_true", help="print JSON instead of words")
+
+
+def _add_upgrade(upgrade: argparse.ArgumentParser) -> None:
+    upgrade.add_argument(
+        "old", type=Path, metavar="OLD.pkl", help="only your own: a pickle can run code"
+    )
+    upgrade.add_argument("model", type=Path, metavar="MODEL", help="the file to write")
+
+
+def parser() -> argparse.ArgumentParser:
+    main = argparse.ArgumentParser(
+        prog="imbalance-lab", description="Tools for classification with a rare class."
+    )
+    commands = main.add_subparsers(required=True, dest="command")
+    for name, add_options, about in [
+        (
+            "compare",
+            _add_compare,
+            "Compare remedies for a rare class on your own table.",
+        ),
+        ("upgrade", _add_upgrade, "Convert a model that version 0.1 pickled."),
+    ]:
+        add_options(commands.add_parser(name, help=about, description=about))
     return main
 
 

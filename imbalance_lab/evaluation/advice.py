@@ -3,39 +3,62 @@
 import math
 from collections.abc import Callable
 
+import numpy as np
 import pandas as pd
 
 from ..metrics.goals import UnreachableGoal
 from ..metrics.intervals import roc_auc_interval
 from ..validation.labels import Mask
-from .crossfit import Scores
+from .final_model import FinalModel
+from .fitting import Scores
+
+_UNREACHABLE = "The model cannot meet this floor. Lower it, or try another model."
+
+
+def written_threshold(threshold: float, scores: Scores) -> str:
+    """Write a threshold with the fewest digits that flag the same of these scores."""
+    below = scores[scores < threshold].max(initial=-np.inf)
+    above = scores[scores >= threshold].min(initial=np.inf)
+    texts = (f"{threshold:.{digits}g}" for digits in range(3, 18))
+    return next(text for text in texts if below < float(text) <= above)
+
+
+def _percent(share: float) -> str:
+    return f"{share:.0%}" if share >= 0.1 else f"{100 * share:.2g}%"
 
 
 def advice(
-    row: pd.Series, positive: Mask, scores: Scores, threshold: Callable[[], float]
+    row: pd.Series,
+    baseline: str,
+    positive: Mask,
+    held_out: Scores,
+    final: Callable[[], tuple[FinalModel, Scores]],
 ) -> str:
     """Write the advice from the chosen strategy's row of the summary."""
-    auc = roc_auc_interval(positive, scores)
+    auc = roc_auc_interval(positive, held_out)
     if auc.low <= 0.5:
         return (
             f"There is no clear sign that the model beats guessing: its AUC is between "
             f"{auc.low:.2f} and {auc.high:.2f}. Find better columns or more positives."
         )
     try:
-        cut = threshold()
+        model, own = final()
     except UnreachableGoal:
-        cut = math.nan
-    if pd.isna(row["recall"]) or math.isnan(cut):
-        return "The model cannot meet this floor. Lower it, or try another model."
-    if math.isinf(cut):
-        return "For this goal, no cut does better than flagging nothing."
+        return _UNREACHABLE
+    if pd.isna(row["recall"]):
+        return _UNREACHABLE
+    if math.isinf(model.threshold) or not row["flagged"]:
+        return "For this goal, no threshold does better than flagging nothing."
     choice = (
-        "No remedy is clearly better, so use the plain model"
+        f"No remedy is clearly better, so use the {baseline}"
         if row["verdict"] == "baseline"
-        else f"Use {row.name}, which is clearly better than the plain model"
+        else f"Use {row.name}, which is clearly better than the {baseline}"
     )
+    threshold = written_threshold(model.threshold, np.append(held_out, own))
+    limit = "" if model.budget is None else ", highest first, up to the budget"
     return (
-        f"{choice}, and flag the rows that score {cut:.3g} or more. Tuned this way, "
-        f"on held-out rows, it caught {row['recall']:.0%} of the positives, and "
+        f"{choice}, and flag the rows that score {threshold} or more{limit}. Tuned "
+        f"this way, on held-out rows, it flagged {_percent(row['flagged'])} of the "
+        f"rows and caught {row['recall']:.0%} of the positives, and "
         f"{row['precision']:.0%} of its alarms were real."
     )

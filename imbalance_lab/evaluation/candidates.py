@@ -1,26 +1,30 @@
 """`Candidate`: a name and a pipeline. What is cross-validated is what is refitted."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
-import numpy as np
 from imblearn import FunctionSampler
 from imblearn.pipeline import Pipeline
-from numpy.typing import NDArray
 from sklearn.base import clone
-from threadpoolctl import ThreadpoolController
+from sklearn.ensemble import StackingClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.utils import get_tags
 
-from ..resampling.stages import synthesises
+from ..resampling.stages import only_picks, synthesises
 from ..resampling.strategies import Strategy
 from ..resampling.table_sampler import TableSampler, check_declared_categories
 from ..tables.dataset import Dataset
-from ..validation.scores import as_scores
-from . import pipelines
-from .model_step import ModelStep
-from .preparation import AsArray, FillGaps, OneHot, Prepare
+from ..validation.estimators import comes_from, parts, seeded
+from . import guards, pipelines
+from .model_inputs import ModelInputs, base_models, is_booster, read_categories_by_type
+from .model_step import ModelStep, refers_to_labels
+from .preparation import AsArray, AsDocuments, FillGaps, OneHot, Prepare, TextNames
+from .weights import own_remedy
 
 Steps = list[tuple[str, Any]]
+
+_BOOSTERS_REFUSE = '[]<{}":, '
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,71 +36,126 @@ class Candidate:
     refusal: str = ""
 
 
+def _settled(estimator: Any, random_state: int) -> Any:
+    """Return a copy that leaves nothing to chance, or to the number of cores."""
+    estimator = seeded(estimator, random_state)
+    for part in parts(estimator):
+        if is_booster(part):
+            part.set_params(n_jobs=1)  # they would take every core in every worker
+        if comes_from(part, "lightgbm") and not {"verbose", "verbosity"} & set(
+            part.get_params()
+        ):
+            part.set_params(verbose=-1)
+        if isinstance(part, StackingClassifier) and part.final_estimator is None:
+            # Its default, without which it denies having scores until it is fitted.
+            part.set_params(final_estimator=LogisticRegression())
+    return estimator
+
+
 def _sampling(strategy: Strategy, data: Dataset, **options: Any) -> Steps:
     if not strategy.samplers:
         return []
     return [("sample", TableSampler(strategy.samplers, data.pos_label, **options))]
 
 
-def _ahead_of_model(strategy: Strategy, data: Dataset) -> Steps:
-    """Prepare the rows for a bare classifier."""
+def _for_sparse_rows(estimator: Any, strategy: Strategy, data: Dataset) -> Steps:
+    steps = _sampling(strategy, data)
+    if not pipelines.has_pipeline(estimator) and not all(
+        get_tags(model).input_tags.sparse for model in base_models(estimator)
+    ):
+        steps.append(("array", AsArray()))
+    return [*steps, ("model", estimator)]
+
+
+def _for_bare_model(estimator: Any, strategy: Strategy, data: Dataset) -> Steps:
+    """Prepare the rows as far as the model needs, and no further."""
+    needs = ModelInputs.of(estimator, data.features)
+    prepare = (
+        "prepare",
+        Prepare(needs.fill, needs.scale, needs.codes, not needs.one_hot),
+    )
     if any(isinstance(sampler, FunctionSampler) for sampler in strategy.samplers):
-        steps = [*_sampling(strategy, data), ("prepare", Prepare())]  # in real units
+        steps = [*_sampling(strategy, data), prepare]  # it works in real units
     else:
-        steps = [("prepare", Prepare()), *_sampling(strategy, data, scale=False)]
-    return [*steps, ("encode", OneHot())]
+        steps = [prepare, *_sampling(strategy, data, scale=not needs.scale)]
+    if needs.one_hot:
+        return [*steps, ("encode", OneHot()), ("model", estimator)]
+    estimator = clone(estimator)
+    read_categories_by_type(estimator)
+    refused = _BOOSTERS_REFUSE if any(map(is_booster, parts(estimator))) else ""
+    return [*steps, ("name", TextNames(refused)), ("model", estimator)]
 
 
-def _ahead_of_pipeline(estimator: Any, strategy: Strategy, data: Dataset) -> Steps:
+def _for_pipeline(estimator: Any, strategy: Strategy, data: Dataset) -> Steps:
     """Leave a pipeline its caller's columns and units."""
-    codes = pipelines.encoded_columns(estimator, data.features)
+    frame = data.features
+    codes = pipelines.encoded_columns(estimator, frame)
+    steps: Steps = (
+        [] if pipelines.handles_gaps(estimator) else [("fill", FillGaps(codes))]
+    )
+    form: Steps = [] if data.form == "frame" else [("array", AsArray())]
+    if data.form == "documents" or pipelines.takes_documents(estimator):
+        guards.check_one_text_column(frame)
+        form = [("documents", AsDocuments())]
+    if pipelines.vectorisers(estimator) and not all(map(only_picks, strategy.samplers)):
+        # Texts have neighbours only once they are numbers.
+        guards.check_sampler_fits_in(estimator)
+        *own, (_, model) = pipelines.flat_steps(estimator)
+        return [*steps, *form, *own, *_sampling(strategy, data), ("model", model)]
     if any(map(synthesises, strategy.samplers)):
-        pipelines.check_selectors(estimator, data.features, codes)
-    steps = _sampling(strategy, data, categorical=codes)
-    if not pipelines.handles_gaps(estimator):
-        steps.insert(0, ("fill", FillGaps(codes)))
-    return steps if data.has_names else [*steps, ("array", AsArray())]
+        pipelines.check_selectors(estimator, frame, codes)
+    sampling = _sampling(strategy, data, categorical=codes)
+    return [*steps, *sampling, *form, ("model", estimator)]
 
 
-def make_candidate(
-    name: str, estimator: Any, strategy: Strategy, data: Dataset
-) -> Candidate:
-    """Join a model and a strategy. It looks at column types, and learns nothing."""
-    try:
-        check_declared_categories(strategy.samplers, data.features)
-        if pipelines.has_pipeline(estimator):
-            steps = _ahead_of_pipeline(estimator, strategy, data)
-        else:
-            steps = _ahead_of_model(strategy, data)
-    except ValueError as error:
-        if strategy.is_plain:
-            raise
-        return Candidate(name, None, str(error))
-    model = ModelStep(estimator, strategy.weighted)
-    return Candidate(name, Pipeline([*steps, ("model", model)]))
-
-
-@cache
-def _thread_pools() -> Any:
-    return ThreadpoolController()
-
-
-def one_thread() -> Any:
-    """Make sums and tied neighbours come out alike for any number of cores."""
-    return _thread_pools().limit(limits=1)
-
-
-def fitted(pipeline: Any, data: Dataset) -> Any:
-    """Fit a copy of a candidate's pipeline. Every fold and the final model use this."""
-    with one_thread():
-        return clone(pipeline).fit(data.features, data.labels)
-
-
-def positive_scores(model: Any, X: Any, pos_label: Any) -> NDArray[np.float64]:
-    """Return scores that rise with the positive class, whichever that is."""
-    column = model.classes_.tolist().index(pos_label)
-    if hasattr(model, "predict_proba"):
-        scores = model.predict_proba(X)[:, column]
+def make_pipeline(estimator: Any, strategy: Strategy, data: Dataset) -> Any:
+    """Join a model and a strategy. This looks at the columns, and learns nothing."""
+    if data.form == "sparse":
+        steps = _for_sparse_rows(estimator, strategy, data)
+    elif pipelines.has_pipeline(estimator):
+        steps = _for_pipeline(estimator, strategy, data)
     else:
-        scores = model.decision_function(X) * (1 if column else -1)
-    return as_scores(scores).astype(np.float64)
+        steps = _for_bare_model(estimator, strategy, data)
+    name, model = steps[-1]
+    is_zero_one = set(data.classes.tolist()) == {0, 1} and data.classes.dtype != bool
+    as_one = None if is_zero_one or refers_to_labels(model) else data.pos_label
+    return Pipeline([*steps[:-1], (name, ModelStep(model, as_one, strategy.weighted))])
+
+
+def make_candidates(
+    estimator: Any,
+    strategies: Mapping[str, Strategy],
+    data: Dataset,
+    random_state: int,
+    were_named: bool,
+) -> list[Candidate]:
+    """Make a candidate of each strategy, or record why it is not run.
+
+    A strategy that would validate on resampled rows is an error if the caller named
+    it, and is left out otherwise.
+    """
+    estimator, candidates = _settled(estimator, random_state), []
+    guards.check_estimator(estimator)
+    guards.check_nesting(estimator, data)
+    if data.form != "sparse" and not pipelines.has_pipeline(estimator):
+        guards.check_categories(data)
+    remedy = own_remedy(estimator)
+    for name, strategy in strategies.items():
+        try:
+            if remedy and not strategy.is_plain:
+                raise ValueError(
+                    f"the model is already {remedy}, so this would correct it twice. "
+                    "Pass the model without that to compare strategies."
+                )
+            check_declared_categories(strategy.samplers, data.features)
+            pipeline = make_pipeline(estimator, strategy, data)
+            guards.check_nesting(pipeline, data)
+            candidates.append(Candidate(name, pipeline))
+        except ValueError as error:
+            is_leak = isinstance(error, guards.ValidatesOnResampledRows)
+            if strategy.is_plain or (is_leak and were_named):
+                raise
+            candidates.append(Candidate(name, None, f"not run: {error}"))
+    if all(candidate.refusal for candidate in candidates):
+        raise ValueError(f"{candidates[0].name!r} was {candidates[0].refusal}")
+    return candidates

@@ -1,7 +1,8 @@
 """`compare`: strategies measured against each other on the same folds."""
 
 from collections.abc import Hashable, Iterable, Mapping
-from dataclasses import dataclass
+from copy import deepcopy
+from dataclasses import dataclass, field
 from numbers import Integral
 from typing import Any
 
@@ -10,20 +11,19 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from ..metrics.goals import Goal, MaxF, check_goal
-from ..metrics.ranking import Ranking
-from ..metrics.thresholds import best_point
 from ..resampling.strategies import as_strategies
 from ..tables.dataset import Dataset
-from ..validation.estimators import seeded
 from . import guards
 from .advice import advice
-from .candidates import Candidate, make_candidate
+from .candidates import Candidate, make_candidates
 from .crossfit import cross_fit
 from .final_model import FinalModel
-from .pipelines import has_pipeline
+from .fitting import Scores
 from .plan import make_plan
 from .summary import MEASURES, fold_table, summary_table
-from .verdict import in_words, paired_differences
+from .tuning import tuned_threshold
+from .verdict import PLAIN, in_words, paired_differences
+from .weights import own_remedy
 
 _HEADLINE = ["roc_auc", "average_precision", "f1_default", "f1_tuned", "threshold"]
 
@@ -38,12 +38,15 @@ class Comparison:
         A row per strategy, with the mean over folds of ``roc_auc``,
         ``average_precision`` and ``brier``; of ``f1_default``,
         ``precision_default``, ``recall_default`` and ``goal_default`` at the
-        estimator's own ``predict``; and of ``f1_tuned``, ``precision``, ``recall``
-        and ``goal_value`` at the tuned threshold. ``threshold`` is the folds'
-        median. With a plain model among the strategies, ``difference``, ``low``,
+        estimator's own ``predict``; and of ``f1_tuned``, ``precision``, ``recall``,
+        ``goal_value`` and the share ``flagged`` at the tuned threshold; and of the
+        training rows, as ``negatives_before``, ``positives_before``,
+        ``negatives_after`` and ``positives_after`` the sampler. ``threshold`` is the
+        folds' median. With a plain model among the strategies, ``difference``, ``low``,
         ``high`` and ``pvalue`` are `differences`; ``verdict`` is "better", "worse"
         or "no clear difference"; and ``largest_gain`` is the most that the interval
-        allows. ``note`` explains any missing cell.
+        allows. ``note`` explains any missing cell, and remarks on a sampler that
+        did nothing or nearly erased a class.
     folds
         The same measures, with a row per ``strategy`` and ``fold``.
     pos_label
@@ -70,6 +73,8 @@ class Comparison:
     scores: pd.DataFrame
     _candidates: Mapping[str, Candidate]
     _data: Dataset
+    _baseline_name: str
+    _finals: dict[str, tuple[FinalModel, Scores]] = field(default_factory=dict)
 
     @property
     def verdict(self) -> str:
@@ -79,7 +84,7 @@ class Comparison:
         number of strategies. The test is cautious, so a strategy can have "no clear
         difference" although its own interval excludes zero.
         """
-        return in_words(self.summary, self._plain(), self.goal)
+        return in_words(self.summary, self._plain(), self.goal, self._baseline_name)
 
     def _plain(self) -> str:
         if self.baseline is None:
@@ -101,32 +106,49 @@ class Comparison:
         name = self.choice
         return advice(
             self.summary.T[name],
+            self._baseline_name,
             self._data.positive,
             self.scores[name].to_numpy(),
-            lambda: self.threshold(name),
+            lambda: self._final(name),
         )
 
-    def threshold(self, strategy: str) -> float:
-        """Choose one strategy's threshold for `goal`, on its out-of-fold `scores`."""
+    def _final(self, strategy: str) -> tuple[FinalModel, Scores]:
+        """Fit a strategy on all the rows, once; return it, and its scores for them."""
         if strategy not in self._candidates:
             raise ValueError(
                 f"strategy must be one of {list(self._candidates)}, got {strategy!r}."
             )
         if self.scores[strategy].isna().any():
             raise ValueError(f"{strategy!r} {self.summary['note'][strategy]}")
-        ranking = Ranking.of(self._data.positive, self.scores[strategy].to_numpy())
-        return best_point(ranking, self.goal).threshold
+        if strategy not in self._finals:
+            data, pipeline = self._data, self._candidates[strategy].pipeline
+            model = FinalModel(
+                pipeline, pos_label=self.pos_label, budget=self.goal.budget
+            )
+            own = model.fit_dataset(data).unchecked_scores(data.features)
+            held_out = self.scores[strategy].to_numpy()
+            model.threshold = tuned_threshold(
+                self.goal, data.positive, held_out, own, self.fold_of_row
+            )
+            self._finals[strategy] = model, own
+        return self._finals[strategy]
 
-    def refit(self, strategy: str) -> FinalModel:
-        """Fit one strategy on all the rows, with its `threshold` built in.
+    def threshold(self, strategy: str | None = None) -> float:
+        """Return the threshold of `refit`'s model, chosen for `goal`.
 
-        The model takes rows as `compare` did, predicts your own labels, and can be
-        pickled.
+        It is the best one for the strategy's out-of-fold `scores`. Where many rows
+        share a score, as with a few categories or a small tree, each fold's model
+        puts that score in a slightly different place. The out-of-fold scores are
+        then first moved, by rank, onto those of the model fitted on all the rows.
         """
-        threshold = self.threshold(strategy)
-        pipeline = self._candidates[strategy].pipeline
-        model = FinalModel(pipeline, threshold=threshold, pos_label=self.pos_label)
-        return model.fit_dataset(self._data)
+        return self._final(strategy or self.choice)[0].threshold
+
+    def refit(self, strategy: str | None = None) -> FinalModel:
+        """Fit one strategy, by default `choice`, on all the rows.
+
+        The model has its `threshold` built in, and `save_model` stores it.
+        """
+        return deepcopy(self._final(strategy or self.choice)[0])
 
     def differences(self, measure: str = "goal_value") -> pd.DataFrame:
         """Subtract the plain model's result from each strategy's, fold by fold.
@@ -177,12 +199,11 @@ def compare(
     Parameters
     ----------
     estimator
-        A scikit-learn classifier; it gets filled, standardised, one-hot rows
-        (up to 500 categories a column). A pipeline gets your own columns and
-        units instead, with gaps filled only if it has no imputer and a step
-        refuses them. Date columns are refused.
-        A sampler ahead of an estimator that cross-validates or stops early is
-        refused, even among a search's candidates: it would validate on resampled rows.
+        A classifier with scikit-learn's interface, or a pipeline that ends in one.
+        :ref:`models` says what each kind is given, and what is refused.
+    X
+        A pandas or polars data frame, an array, a sparse matrix, or a text for each
+        row. Date columns are refused.
     strategies
         A list of names from `STRATEGIES` (all by default), or a mapping from your
         own names to those, to imbalanced-learn samplers, or to pipelines of samplers.
@@ -195,7 +216,7 @@ def compare(
         is shuffled on its own.
     groups
         A subject for each row, such as a patient. A group's rows share a fold.
-        The groups are not passed on to a search inside the estimator.
+        So do they in a search or a calibrator inside the estimator.
     pos_label
         The positive class. By default, the rarer one.
     n_jobs
@@ -214,7 +235,7 @@ def compare(
     none         0.78        0.09      0.30
     ros          0.77        0.20      0.29
     """
-    guards.check_estimator(estimator)
+    guards.check_classifier(estimator)
     check_goal(goal)
     if not isinstance(random_state, Integral):
         raise ValueError(f"random_state must be an integer, got {random_state!r}.")
@@ -222,20 +243,19 @@ def compare(
     data = Dataset.of(X, y, groups, pos_label)
     plan = make_plan(data, cv, random_state)
     guards.check_neighbours(chosen, data.positive, plan)
-    if not has_pipeline(estimator):
-        guards.check_categories(data)
-    estimator = seeded(estimator, random_state)
-    candidates = [make_candidate(n, estimator, s, data) for n, s in chosen.items()]
-    for candidate in candidates:
-        if not candidate.refusal:
-            guards.check_nesting(candidate.pipeline, data)
+    were_named = strategies is not None
+    candidates = make_candidates(estimator, chosen, data, random_state, were_named)
 
     baseline = next((name for name, s in chosen.items() if s.is_plain), None)
     results = cross_fit(candidates, baseline, data, plan, n_jobs)
-    is_probability = hasattr(estimator, "predict_proba")
+    is_probability = any(hasattr(c.pipeline, "predict_proba") for c in candidates)
     folds = fold_table(results, data.positive, goal, is_probability)
+    summary = summary_table(folds, baseline, goal)
+    if (remedy := own_remedy(estimator)) and baseline is not None:
+        notes = [f"not plain: already {remedy}", summary["note"][baseline]]
+        summary.loc[baseline, "note"] = "; ".join(filter(None, notes))
     return Comparison(
-        summary_table(folds, baseline, goal),
+        summary,
         folds,
         data.pos_label,
         goal,
@@ -245,4 +265,5 @@ def compare(
         pd.DataFrame({name: r.held_out(*plan.tests) for name, r in results.items()}),
         {candidate.name: candidate for candidate in candidates},
         data,
+        f"model {remedy}" if remedy else PLAIN,
     )

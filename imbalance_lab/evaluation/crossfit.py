@@ -1,19 +1,21 @@
 """Carry out a plan: every fit of every candidate, with none done twice."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from sklearn.base import clone
 from sklearn.utils.parallel import Parallel, delayed
 
 from ..tables.dataset import Dataset
 from ..validation.labels import Mask
-from .candidates import Candidate, fitted, one_thread, positive_scores
+from .candidates import Candidate
+from .fitting import Scores, fitted, positive_scores, repeatably
 from .plan import Plan, Split
+from .preparation import Prepare
 from .progress import with_progress
-
-Scores = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
@@ -21,7 +23,8 @@ class Fit:
     """What one fitted model said. Rows that it did not score are missing."""
 
     scores: Scores
-    default_flags: Mask | None = None  # of the test rows, by the model's own predict
+    default_flags: Mask  # of the test rows, by the model's own predict
+    resampled: tuple[int, ...] | None  # the negatives and positives that a sampler left
 
 
 @dataclass(eq=False)
@@ -42,31 +45,46 @@ class Scored:
 
 
 def _fit(
-    candidate: Candidate, data: Dataset, train: Mask, scored: Mask, is_test: bool
+    pipeline: Any, training: Dataset, asked: Dataset, scored: Mask, test: Mask
 ) -> Fit:
-    model = fitted(candidate.pipeline, data.take(train))
-    X, scores = data.take(scored).features, np.full(len(data), np.nan)
-    with one_thread():
-        scores[scored] = positive_scores(model, X, data.pos_label)
-        return Fit(scores, model.predict(X) == data.pos_label if is_test else None)
+    model = fitted(pipeline, training)
+    scores, flags = np.full(len(scored), np.nan), np.empty(0, dtype=bool)
+    with repeatably():
+        scores[scored] = positive_scores(model, asked.features, asked.pos_label)
+        if test.any():
+            flags = model.predict(asked.take(test[scored]).features) == asked.pos_label
+    sampler = model.named_steps.get("sample")
+    return Fit(scores, flags, sampler and tuple(sampler.counts_.tolist()))
 
 
 def _fit_each(
     candidates: Sequence[Candidate],
     baseline: str | None,
     data: Dataset,
-    *rows: Mask,
-    is_test: bool,
+    train: Mask,
+    scored: Mask,
+    test: Mask,
 ) -> dict[str, Fit | str]:
     """Fit each candidate on one training set; return its scores, or why it failed."""
+    raw = data.take(train), data.take(scored)
+
+    @cache
+    def prepared() -> list[Dataset]:
+        # One model's candidates all prepare rows alike, so that step runs once.
+        step = clone(first).fit(raw[0].features)
+        return [replace(d, features=step.transform(d.features)) for d in raw]
+
     results: dict[str, Fit | str] = {}
     for candidate in candidates:
+        pipeline, (training, asked) = candidate.pipeline, raw
         try:
-            results[candidate.name] = _fit(candidate, data, rows[0], rows[1], is_test)
-        except (ValueError, RuntimeError) as error:
+            if isinstance(first := pipeline[0], Prepare):
+                pipeline, (training, asked) = pipeline[1:], prepared()
+            results[candidate.name] = _fit(pipeline, training, asked, scored, test)
+        except Exception as error:
             if candidate.name == baseline:
                 raise  # no strategy is to blame
-            results[candidate.name] = str(error)
+            results[candidate.name] = f"failed: {str(error) or type(error).__name__}"
     return results
 
 
@@ -79,18 +97,14 @@ def cross_fit(
 ) -> dict[str, Scored]:
     """Collect every candidate's test scores and tuning scores."""
     runnable = [candidate for candidate in candidates if not candidate.refusal]
-    fits, tested = plan.fits(), {test.train for test in plan.tests}
-    done = Parallel(n_jobs=n_jobs, return_as="generator", batch_size=1)(
-        delayed(_fit_each)(
-            runnable,
-            baseline,
-            data,
-            plan.rows(*train),
-            plan.rows(*scored),
-            is_test=train in tested,
-        )
-        for train, scored in fits.items()
-    )
+    fits, tasks = plan.fits(), []
+    for train, folds in fits.items():
+        tested = [test.fold for test in plan.tests if test.train == train]
+        # A model that is tested scores its own rows too, to place its threshold.
+        scored = plan.rows(*folds, *train) if tested else plan.rows(*folds)
+        rows = plan.rows(*train), scored, plan.rows(*tested)
+        tasks.append(delayed(_fit_each)(runnable, baseline, data, *rows))
+    done = Parallel(n_jobs=n_jobs, return_as="generator", batch_size=1)(tasks)
     collected = {c.name: Scored(plan, c.refusal) for c in candidates}
     progress = with_progress(done, len(fits), "Comparing")
     for results, train in zip(progress, fits, strict=True):

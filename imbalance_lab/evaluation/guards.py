@@ -15,17 +15,21 @@ from ..resampling.stages import rows_needed
 from ..resampling.strategies import Strategy
 from ..tables.dataset import Dataset
 from ..tables.roles import holds_numbers
-from ..validation.estimators import parts, variants
+from ..validation.estimators import comes_from, parts, variants
 from ..validation.features import check_category_count, numeric_columns
 from ..validation.labels import Mask
+from .pipelines import flat_steps, vectorisers
 from .plan import Plan
 
 # Documented under HistGradientBoostingClassifier's early_stopping="auto".
 _AUTO_STOPPING_ROWS = 10_000
 
 
-def check_estimator(estimator: Any) -> None:
-    """Refuse anything that cannot rank rows."""
+class ValidatesOnResampledRows(ValueError):
+    """A model behind a sampler would hold out copies of its own training rows."""
+
+
+def check_classifier(estimator: Any) -> None:
     if isinstance(estimator, type) or not (
         hasattr(estimator, "__sklearn_tags__") and is_classifier(estimator)
     ):
@@ -33,6 +37,33 @@ def check_estimator(estimator: Any) -> None:
             "estimator must be a scikit-learn classifier, such as "
             f"LogisticRegression(), got {estimator!r}."
         )
+
+
+def _check_pipeline(pipeline: Any) -> None:
+    """Refuse what the libraries would, but with the way out."""
+    before_last = [step for _, step in pipeline.steps[:-1]]
+    if comes_from(pipeline, "imblearn"):
+        if any(isinstance(step, Pipeline) for step in before_last):
+            raise ValueError(
+                "imbalanced-learn's Pipeline takes no pipeline as a middle step. List "
+                "the inner one's steps in the outer one, as in "
+                "make_pipeline(*inner, SMOTE(), model)."
+            )
+        return
+    for step in before_last:
+        if hasattr(step, "fit_resample"):
+            raise ValueError(
+                f"scikit-learn's Pipeline cannot run {type(step).__name__}. Build one "
+                "flat pipeline with imblearn.pipeline.make_pipeline, or take the "
+                "sampler out and pass it in strategies."
+            )
+
+
+def check_estimator(estimator: Any) -> None:
+    """Refuse a classifier that cannot be refitted, or cannot rank rows."""
+    for part in parts(estimator):
+        if isinstance(part, Pipeline):
+            _check_pipeline(part)
     if any(
         isinstance(p, FrozenEstimator) and is_classifier(p) for p in parts(estimator)
     ):
@@ -61,6 +92,24 @@ def check_categories(data: Dataset) -> None:
                 'pd.to_numeric, or .astype("category") if they are codes.'
             )
         check_category_count(name, column.nunique(dropna=False))
+
+
+def check_one_text_column(frame: Any) -> None:
+    if frame.shape[1] != 1:
+        raise ValueError(
+            f"The pipeline starts with a vectoriser, which reads one column, but X has "
+            f"{frame.shape[1]}. Pass the text column alone, or choose it with a "
+            "ColumnTransformer."
+        )
+
+
+def check_sampler_fits_in(estimator: Any) -> None:
+    """Refuse a text model with no place for a sampler between vectoriser and model."""
+    if not isinstance(estimator, Pipeline) or vectorisers(flat_steps(estimator)[-1][1]):
+        raise ValueError(
+            "this sampler must run after the vectoriser, which is out of reach inside "
+            "the estimator. Put the vectoriser first in a pipeline."
+        )
 
 
 def _fewest_in_training(rare: int, folds: int) -> int:
@@ -106,8 +155,14 @@ def check_neighbours(
 def _check_behind_sampler(model: Any, is_large: Callable[[], bool]) -> None:
     for part in parts(model):
         name, settings = type(part).__name__, part.get_params(deep=False)
-        if "cv" in settings or settings.get("probability") is True:
-            raise ValueError(
+        if settings.get("probability") in (True,):
+            raise ValidatesOnResampledRows(
+                f"With probability=True, {name} cross-validates inside, so behind a "
+                "sampler it would validate on resampled rows. Leave that setting out: "
+                "a threshold works as well on its decision_function."
+            )
+        if "cv" in settings:
+            raise ValidatesOnResampledRows(
                 f"{name} cross-validates inside, so behind a sampler it would validate "
                 "on resampled rows. Put the sampler after it if it is an encoder, and "
                 "otherwise inside it, as in "
@@ -127,7 +182,7 @@ def _check_behind_sampler(model: Any, is_large: Callable[[], bool]) -> None:
                 if "early_stopping" in settings
                 else "n_iter_no_change=None"
             )
-            raise ValueError(
+            raise ValidatesOnResampledRows(
                 f"{name} would use early stopping, and behind a sampler it would "
                 f"validate on resampled rows. Set {off}."
             )
@@ -137,7 +192,7 @@ def _is_large(steps: list[Any], data: Dataset) -> bool:
     """Say whether these steps leave enough rows to turn early stopping on."""
     try:
         y = clone(make_pipeline(*steps)).fit_resample(data.features, data.labels)[1]
-    except (ValueError, RuntimeError):
+    except Exception:
         return False  # the comparison will report this strategy as failed
     return len(y) > _AUTO_STOPPING_ROWS
 

@@ -1,39 +1,58 @@
 """`inspect_table`: look a table over before anything is fitted to it."""
 
 from collections.abc import Hashable, Iterable, Mapping
-from dataclasses import dataclass
+from copy import deepcopy
+from dataclasses import dataclass, replace
 from textwrap import fill
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from ..resampling.strategies import STRATEGIES
 from ..tables import roles
+from ..tables.columns import find_column
 from ..tables.dataset import Dataset
 from ..tables.duplicates import inseparable_rows
 from ..tables.findings import GIVEAWAY, RULES, Finding
 from ..tables.giveaways import single_column_auc
-from ..tables.groups import group_numbers, repeating_identifier
+from ..tables.groups import group_numbers
+from ..tables.schema import Schema
+from ..tables.spelling import Spelling
+from ..tables.survey import Survey, spelling_findings, told_roles
 from ..tables.target import check_enough, two_classes
+from ..validation.features import to_pandas
+from ..validation.wording import counted
 from .workload import too_slow
 
-_USED = (roles.NUMBER, roles.CATEGORY)
-_GROUP = "group"
+_HEADINGS = {
+    roles.NUMBER: "Numbers",
+    roles.CATEGORY: "Categories",
+    roles.GROUP: "Groups",
+}
+
+
+class _Rows(NamedTuple):
+    X: pd.DataFrame
+    y: pd.Series
+    groups: pd.Series | None
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Inspection:
     """A table made ready for `compare`, and what was found on the way.
 
+    A pickled inspection leaves `X`, `y` and `groups` behind, so that it can be
+    shared for its `features` without sharing the table.
+
     Attributes
     ----------
-    X
-        The number and category columns, to pass to `compare` with the next three.
-    y
-        The labels, each in one spelling.
-    groups
-        A number for each row's subject, or None if no subject repeats.
     pos_label
         The positive class.
+    positives
+        How many rows are positive.
+    features
+        Call ``features(table)`` to prepare new rows for a fitted model, as `X` was
+        prepared. It holds no training row.
     roles
         Each column's role, such as ``"number"``, ``"category"`` or ``"identifier"``.
     without_target
@@ -42,86 +61,100 @@ class Inspection:
         How many rows repeat another, and what is done about them, in words.
     column_aucs
         How well each column ranks the rows by itself, best first.
-    giveaways
-        The columns that give the target away, and how. They are still in `X`,
-        since only you can tell a leak from a very good measurement.
     left_out
         The strategies that would take too long on a table of this size, and why.
+    warnings
+        What would make a result misleading. Each has a ``rule``, a ``column``, its
+        ``evidence`` and an ``action``.
+    decisions
+        In the same form, what was decided from the data: subjects and spellings.
     """
 
-    X: pd.DataFrame
-    y: pd.Series
-    groups: pd.Series | None
     pos_label: Hashable
+    positives: int
+    features: Schema
     roles: Mapping[str, str]
     without_target: int
     duplicates: str
     column_aucs: pd.Series
     left_out: Mapping[str, str]
-    _warnings: list[Finding]
+    warnings: list[Finding]
+    decisions: list[Finding]
+    _headline: str
+    _rows: _Rows | None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_rows": None}
+
+    def __copy__(self) -> "Inspection":
+        return replace(self)
+
+    def __deepcopy__(self, memo: Any) -> "Inspection":
+        return Inspection(**deepcopy(vars(self), memo))
+
+    def _table(self) -> _Rows:
+        if self._rows is None:
+            raise ValueError(
+                "A pickled inspection holds no rows. Call inspect_table again, or "
+                "store X, y and groups themselves."
+            )
+        return self._rows
+
+    @property
+    def X(self) -> pd.DataFrame:
+        """The number and category columns, to pass to `compare`."""
+        return self._table().X
+
+    @property
+    def y(self) -> pd.Series:
+        """The labels, each in one spelling."""
+        return self._table().y
+
+    @property
+    def groups(self) -> pd.Series | None:
+        """A number for each row's subject, or None if no subject repeats."""
+        return self._table().groups
 
     @property
     def giveaways(self) -> dict[str, str]:
-        return {str(f.column): f.evidence for f in self._warnings if f.rule == GIVEAWAY}
+        """The columns that give the target away, and how.
+
+        They are still in `X`: only you can tell a leak from a very good measurement.
+        """
+        return {f.column: f.evidence for f in self.warnings if f.rule == GIVEAWAY}
 
     @property
     def strategies(self) -> list[str]:
         """The strategies to pass to `compare`: all but those `left_out`."""
         return [name for name in STRATEGIES if name not in self.left_out]
 
-    @property
-    def positives(self) -> int:
-        """How many rows are positive."""
-        return int((self.y == self.pos_label).sum())
-
-    def features(self, table: pd.DataFrame) -> pd.DataFrame:
-        """Prepare new rows for a fitted model, as `X` was prepared."""
-        columns = {}
-        for name, known in self.X.items():
-            column = table[roles.find_column(table, name, "feature")]
-            columns[name] = (
-                roles.as_numbers(column)
-                if known.dtype.kind == "f"
-                else roles.as_categories(column, roles.spellings(known))
-            )
-        return pd.DataFrame(columns)
-
-    def _columns_by_role(self) -> dict[str, list[str]]:
-        named: dict[str, list[str]] = {role: [] for role in _USED}
-        for name, role in self.roles.items():
-            named.setdefault(role, []).append(name)
-        return {role: names for role, names in named.items() if names}
-
     def findings(self) -> dict[str, list[str]]:
         """Say what was found, in sentences under five topics."""
-        rows, best = len(self.y), self.column_aucs.index[0]
-        headings = {
-            roles.NUMBER: "Numbers",
-            roles.CATEGORY: "Categories",
-            _GROUP: "Groups",
-        }
-        counts = [
-            f"{rows:,} rows. The positive class is {self.y.name} = {self.pos_label!r}: "
-            f"{self.positives:,} rows, or {self.positives / rows:.1%}."
+        rows = [self._headline]
+        if self.without_target:
+            more = counted(self.without_target, "more row")
+            rows.append(f"Left out for having no target: {more}.")
+        named: dict[str, list[str]] = {roles.NUMBER: [], roles.CATEGORY: []}
+        for name, role in self.roles.items():
+            named.setdefault(role, []).append(str(name))
+        columns = [
+            f"{_HEADINGS.get(role, f'Left out ({role})')}: {', '.join(names)}."
+            for role, names in named.items()
+            if names
         ]
-        if more := self.without_target:
-            counts.append(f"Left out for having no target: {more:,} more rows.")
+        best, auc = next(iter(self.column_aucs.items()))
+        strongest = (
+            f"The strongest single column is {best!r}, with an AUC of {auc:.2f}."
+        )
         splitting = [self.duplicates]
         if roles.DATE in self.roles.values():
             splitting.append(
                 "The rows have dates. If they drift, also test on the latest ones."
             )
         return {
-            "leaks": [f"Warning: {finding}" for finding in self._warnings],
-            "rows": counts,
-            "columns": [
-                f"{headings.get(role, f'Left out ({role})')}: {', '.join(names)}."
-                for role, names in self._columns_by_role().items()
-            ]
-            + [
-                f"The strongest single column is {best!r}, "
-                f"with an AUC of {self.column_aucs[best]:.2f}."
-            ],
+            "leaks": [f"Warning: {finding}" for finding in self.warnings],
+            "rows": rows,
+            "columns": [*columns, *map(str, self.decisions), strongest],
             "splitting": splitting,
             "strategies": [
                 f"Not comparing {name}: {why}." for name, why in self.left_out.items()
@@ -143,7 +176,7 @@ class Inspection:
 
 
 def inspect_table(
-    table: pd.DataFrame,
+    table: Any,
     target: str,
     *,
     positive: object = None,
@@ -154,8 +187,8 @@ def inspect_table(
 ) -> Inspection:
     """Give each column a role, and look for leaks, repeats and gaps in the target.
 
-    Identifiers, constants, free text and dates are left out. Spaces and letter case
-    do not matter in names, labels or categories. The options are those of
+    Identifiers, constants, free text and dates are left out. The table is a pandas
+    or polars data frame. The rules and the options are those of
     :doc:`the command <command>`.
 
     Examples
@@ -164,61 +197,45 @@ def inspect_table(
     >>> data.pos_label, data.positives, data.roles["sex"]
     ('hypothyroid', 151, 'category')
     """
-    name = roles.find_column(table, target, "target")
+    table = to_pandas(table)
+    name = find_column(table, target, "target")
     labelled = table[table[name].notna()].infer_objects()
     if labelled.empty:
         raise ValueError(f"Column {name!r} has no labels at all.")
     y, pos_label = two_classes(labelled[name], positive)
-
     check_enough(y)
-    told = {
-        roles.find_column(table, column, purpose): role
-        for purpose, role, columns in [
-            ("--numeric", roles.NUMBER, numeric),
-            ("--categorical", roles.CATEGORY, categorical),
-            ("--drop", "as asked", drop),
-            ("--group", _GROUP, [] if group is None else [group]),
-        ]
-        for column in ([columns] if isinstance(columns, str) else columns)
-    }
+    told = told_roles(
+        table,
+        numeric=numeric,
+        categorical=categorical,
+        drop=drop,
+        group=None if group is None else [group],
+    )
     if name in told:
         raise ValueError(f"{name!r} is the target, so it can have no other role.")
-    rest = labelled.drop(columns=name)
-    found = {c: told.get(c) or roles.role_of(rest[c]) for c in rest}
-    subject = (
-        repeating_identifier(rest, found)
-        if group is None
-        else roles.find_column(table, group, "--group")
-    )
-    if subject is not None:
-        found[subject] = _GROUP
 
-    X = pd.DataFrame(
-        {
-            c: roles.as_numbers(rest[c])
-            if role == roles.NUMBER
-            else roles.as_categories(rest[c], roles.spellings(rest[c]))
-            for c, role in found.items()
-            if role in _USED
-        }
-    )
-    if X.empty:
-        raise ValueError(f"No column is left to learn from. Their roles are {found}.")
-    groups = None if subject is None else group_numbers(rest[subject])
+    rest, is_positive = labelled.drop(columns=name), (y == pos_label).to_numpy()
+    survey = Survey.of(rest, is_positive, told)
+    X = survey.schema(rest)
+    left_out = too_slow(X, is_positive)
+    groups = None if survey.subject is None else group_numbers(rest[survey.subject])
     data = Dataset.of(X, y, groups, pos_label)
-    left_out = too_slow(X, data.positive)
     units, duplicates = inseparable_rows(data)
-    check_enough(y, units)
-    aucs = pd.Series({c: single_column_auc(X[c], data.positive) for c in X}, name="AUC")
+    check_enough(y, units, survey.subject)
+    aucs = pd.Series({c: single_column_auc(X[c], is_positive) for c in X}, name="AUC")
+    positives = int(is_positive.sum())
     return Inspection(
-        X,
-        y,
-        groups,
         pos_label,
-        found,
+        positives,
+        survey.schema,
+        survey.roles,
         len(table) - len(labelled),
         duplicates,
         aucs.sort_values(ascending=False, kind="stable"),
         left_out,
         [finding for rule in RULES for finding in rule(data)],
+        spelling_findings(name, Spelling.of(labelled[name])) + survey.findings,
+        f"{len(y):,} rows. The positive class is {name} = {pos_label!r}: "
+        f"{positives:,} rows, or {positives / len(y):.1%}.",
+        _Rows(X, y, groups),
     )

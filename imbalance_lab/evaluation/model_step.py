@@ -1,16 +1,20 @@
-"""The last step of every candidate: the caller's estimator, weighted if asked."""
+"""The last step of every candidate: the caller's estimator, with any labels."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Mapping
 from typing import Any, TypeVar
 
+import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
-from sklearn.pipeline import Pipeline
-from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.metaestimators import available_if
-from sklearn.utils.validation import has_fit_parameter
+
+from ..validation.estimators import comes_from, parts, settings
+from .weights import balance
 
 Method = TypeVar("Method")
+
+# These name a label, or go by the labels' sorted order.
+_BY_LABEL = ("pos_label", "constant", "priors", "class_prior", "monotonic_cst")
 
 
 def if_estimator_has(method: str) -> Callable[[Method], Method]:
@@ -18,46 +22,56 @@ def if_estimator_has(method: str) -> Callable[[Method], Method]:
     return available_if(lambda self: hasattr(self.estimator, method))  # type: ignore[no-any-return]
 
 
-def _weighted(model: Any, y: NDArray[Any]) -> dict[str, Any]:
-    """Balance the classes' weights; return any arguments that `fit` then needs."""
-    last, prefix = model, ""
-    while isinstance(last, Pipeline):
-        name, last = last.steps[-1]
-        prefix += f"{name}__"
-    if "class_weight" in last.get_params(deep=False):
-        last.set_params(class_weight="balanced")
-    elif has_fit_parameter(last, "sample_weight"):
-        return {f"{prefix}sample_weight": compute_sample_weight("balanced", y)}
-    elif names := [n for n in last.get_params() if n.endswith("__class_weight")]:
-        last.set_params(**dict.fromkeys(names, "balanced"))
-    else:
-        raise ValueError(
-            f"{type(last).__name__} accepts neither class_weight nor sample_weight."
-        )
-    return {}
+def refers_to_labels(estimator: Any) -> bool:
+    """Say whether some setting would change its meaning if the labels were renamed."""
+    if any(comes_from(part, "xgboost") for part in parts(estimator)):
+        return False  # it takes nothing but 0 and 1
+    return any(
+        (name in _BY_LABEL and value is not None)
+        or (name == "class_weight" and isinstance(value, Mapping))
+        or (name == "sampling_strategy" and not isinstance(value, str | float))
+        or (name == "scoring" and "pos_label" in repr(value))
+        for name, value in settings(estimator)
+    )
 
 
 class ModelStep(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
-    """Fits a copy of `estimator`, with balanced class weights if `weighted`."""
+    """Fits a copy of `estimator`, with balanced class weights if `weighted`.
 
-    def __init__(self, estimator: Any, weighted: bool = False) -> None:
+    Given a `pos_label`, the copy sees that class as 1 and the other as 0. The
+    answers are always in the caller's labels.
+    """
+
+    def __init__(
+        self, estimator: Any, pos_label: Hashable | None = None, weighted: bool = False
+    ) -> None:
         self.estimator = estimator
+        self.pos_label = pos_label
         self.weighted = weighted
 
     def fit(self, X: Any, y: NDArray[Any]) -> "ModelStep":
+        self.classes_ = np.unique(y)
+        if self.pos_label is not None:
+            y = (y == self.pos_label).astype(np.int64)
         model = clone(self.estimator)
-        options = _weighted(model, y) if self.weighted else {}
-        self.estimator_ = model.fit(X, y, **options)
-        self.classes_ = self.estimator_.classes_
+        self.estimator_ = model.fit(
+            X, y, **(balance(model, y) if self.weighted else {})
+        )
         return self
 
+    @property
+    def _order(self) -> int:
+        """-1 if the copy has the classes the other way round, and otherwise 1."""
+        return -1 if self.classes_[0] == self.pos_label else 1
+
     def predict(self, X: Any) -> Any:
-        return self.estimator_.predict(X)
+        is_second = self.estimator_.predict(X) == self.estimator_.classes_[1]
+        return self.classes_[:: self._order][is_second.astype(np.intp)]
 
     @if_estimator_has("predict_proba")
     def predict_proba(self, X: Any) -> Any:
-        return self.estimator_.predict_proba(X)
+        return self.estimator_.predict_proba(X)[:, :: self._order]
 
     @if_estimator_has("decision_function")
     def decision_function(self, X: Any) -> Any:
-        return self.estimator_.decision_function(X)
+        return self.estimator_.decision_function(X) * self._order

@@ -5,13 +5,16 @@ from typing import Any
 
 import pandas as pd
 from sklearn.compose import ColumnTransformer
+from sklearn.feature_extraction.text import CountVectorizer, HashingVectorizer
 from sklearn.impute import KNNImputer, SimpleImputer
-from sklearn.pipeline import Pipeline
+from sklearn.pipeline import FeatureUnion, Pipeline
 from sklearn.preprocessing import OneHotEncoder, OrdinalEncoder, TargetEncoder
 from sklearn.utils import get_tags
 
-from ..validation.estimators import parts
+from ..validation.estimators import is_estimator, parts
 from ..validation.features import column_names
+
+_EVERY = slice(None)
 
 
 def has_pipeline(estimator: Any) -> bool:
@@ -39,13 +42,65 @@ def handles_gaps(estimator: Any) -> bool:
 def _routes(step: Any) -> Iterator[tuple[Any, Any]]:
     """Yield each transformer that is handed raw columns, with its choice of them."""
     if isinstance(step, Pipeline):
-        yield from _routes(step.steps[0][1])
+        first = next(s for _, s in step.steps if _changes_columns(s))
+        yield from _routes(first)
     elif isinstance(step, ColumnTransformer):
         yield from ((branch, columns) for _, branch, columns in step.transformers)
+        if step.remainder != "drop":
+            yield "passthrough", _EVERY
+    elif isinstance(step, FeatureUnion) or hasattr(step, "estimators"):
+        for _, member in getattr(step, "transformer_list", None) or step.estimators:
+            yield from _routes(member)
     elif hasattr(step, "estimator") and hasattr(step, "predict"):
         yield from _routes(step.estimator)
     else:
-        yield step, slice(None)
+        yield step, _EVERY
+
+
+def _changes_columns(step: Any) -> bool:
+    return is_estimator(step) and not hasattr(step, "fit_resample")
+
+
+def vectorisers(estimator: Any) -> list[Any]:
+    """List the parts that turn text into numbers."""
+    kinds = CountVectorizer | HashingVectorizer
+    return [part for part in parts(estimator) if isinstance(part, kinds)]
+
+
+def flat_steps(pipeline: Any, prefix: str = "own_") -> list[tuple[str, Any]]:
+    """List a pipeline's steps, opening any pipelines among them."""
+    steps: list[tuple[str, Any]] = []
+    for name, step in pipeline.steps:
+        is_nested = isinstance(step, Pipeline)
+        steps += (
+            flat_steps(step, f"{prefix}{name}_")
+            if is_nested
+            else [(prefix + name, step)]
+        )
+    return steps
+
+
+def takes_documents(estimator: Any) -> bool:
+    """Say whether the rows go straight to a vectoriser, which takes one flat column."""
+    return any(
+        columns is _EVERY and vectorisers(branch) == [branch]
+        for branch, columns in _routes(estimator)
+        if is_estimator(branch)
+    )
+
+
+def _chosen(frame: pd.DataFrame, columns: Any) -> list[Any]:
+    return column_names(frame, columns(frame) if callable(columns) else columns)
+
+
+def used_columns(estimator: Any, frame: pd.DataFrame) -> dict[Any, list[Any]]:
+    """Map each column that a pipeline reads to the vectorisers that read it."""
+    used: dict[Any, list[Any]] = {}
+    for branch, columns in _routes(estimator):
+        for name in [] if branch == "drop" else _chosen(frame, columns):
+            found = vectorisers(branch) if is_estimator(branch) else []
+            used[name] = used.get(name, []) + found
+    return used
 
 
 def encoded_columns(estimator: Any, frame: pd.DataFrame) -> list[Any]:
@@ -57,9 +112,7 @@ def encoded_columns(estimator: Any, frame: pd.DataFrame) -> list[Any]:
         )
         first = next((s for s in steps if not isinstance(s, SimpleImputer)), None)
         if isinstance(first, OneHotEncoder | OrdinalEncoder | TargetEncoder):
-            names += column_names(
-                frame, columns(frame) if callable(columns) else columns
-            )
+            names += _chosen(frame, columns)
     return names
 
 

@@ -1,6 +1,5 @@
 """`Plan`: which rows train, tune and test, and why."""
 
-from copy import copy
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Any, NamedTuple
@@ -10,6 +9,7 @@ from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold, check
 
 from ..tables.dataset import Dataset, Ids
 from ..tables.duplicates import inseparable_rows
+from ..validation.estimators import seeded_splitter
 from ..validation.labels import Mask, scarcest_class
 
 FEWEST_FOLDS = 3
@@ -134,10 +134,7 @@ def make_plan(data: Dataset, cv: Any, random_state: int) -> Plan:
     if isinstance(cv, Integral):
         of_row = _stratified(int(cv), data, units, random_state)
     else:
-        if getattr(cv, "random_state", 0) is None:
-            cv = copy(cv)
-            cv.random_state = random_state
-        of_row = _callers(cv, data, units)
+        of_row = _callers(seeded_splitter(cv, random_state), data, units)
     _check_count(count := int(of_row.max()) + 1)
     for name, rows in (("positives", data.positive), ("negatives", ~data.positive)):
         if not (per_fold := np.bincount(of_row[rows], minlength=count)).all():

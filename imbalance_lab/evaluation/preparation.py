@@ -1,12 +1,15 @@
 """The steps that put a table into the form that a model takes."""
 
+import re
+from collections.abc import Collection
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, TransformerMixin
 
-from ..resampling.encoding import Encoding, Matrix, one_hot
+from ..resampling.encoding import Encoding, Matrix, as_numbers, one_hot
 from ..validation.features import numeric_columns
 
 
@@ -21,20 +24,50 @@ class Step(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
 
 class Prepare(Step):
-    """Fills and standardises the numbers, and numbers the categories."""
+    """Numbers the categories and, if asked, fills and standardises the numbers.
+
+    With `as_pandas`, categories are sorted and a gap stays a gap, as they would be
+    after ``astype("category")``. Otherwise a gap is a category of its own.
+    """
+
+    def __init__(
+        self,
+        fill: bool = True,
+        scale: bool = True,
+        categorical: Collection[Any] = (),
+        as_pandas: bool = False,
+    ) -> None:
+        self.fill = fill
+        self.scale = scale
+        self.categorical = categorical
+        self.as_pandas = as_pandas
 
     def fit(self, X: pd.DataFrame, y: Any = None) -> "Prepare":
-        self.encoding_ = Encoding.of(X)
+        self.encoding_ = encoding = Encoding.of(X, self.categorical, self.scale)
+        if self.as_pandas:
+            ordered = [
+                pd.Categorical(X[c]).remove_unused_categories().categories.tolist()
+                for c in encoding.categorical
+            ]
+            self.encoding_ = replace(encoding, categories=ordered)
         return self
 
     def transform(self, X: pd.DataFrame) -> pd.DataFrame:
         encoding = self.encoding_
-        table = pd.DataFrame(encoding.numbers(X), columns=encoding.numeric, copy=False)
-        for name, seen, codes in zip(
-            encoding.categorical, encoding.categories, encoding.codes(X), strict=True
-        ):
-            table[name] = pd.Categorical.from_codes(codes, pd.RangeIndex(len(seen)))
-        return table[X.columns]
+        numbers = encoding.numbers(X, self.fill)
+        table = pd.DataFrame(numbers, columns=encoding.numeric, copy=False)
+        if not encoding.categorical:
+            return table
+        categories = {
+            name: pd.Categorical.from_codes(codes, pd.RangeIndex(len(seen)))
+            for name, seen, codes in zip(
+                encoding.categorical,
+                encoding.categories,
+                encoding.codes(X),
+                strict=True,
+            )
+        }
+        return pd.concat([table, pd.DataFrame(categories)], axis=1)[X.columns]
 
 
 class OneHot(Step):
@@ -44,16 +77,30 @@ class OneHot(Step):
         numeric = numeric_columns(X)
         others = [X[name].cat for name in X if name not in numeric]
         return one_hot(
-            X[numeric].to_numpy(np.float64),
+            as_numbers(X, numeric),
             [column.codes.to_numpy() for column in others],
             [len(column.categories) for column in others],
         )
 
 
+class TextNames(Step):
+    """Writes column names as text, without the characters that a library `refuses`."""
+
+    def __init__(self, refuses: str = "") -> None:
+        self.refuses = refuses
+
+    def transform(self, X: pd.DataFrame) -> pd.DataFrame:
+        names = [str(name) for name in X]
+        for place, name in enumerate(names):
+            if set(name) & set(self.refuses):
+                names[place] = re.sub(r"\W", "_", name) + f"_{place}"
+        return X.set_axis(names, axis=1)
+
+
 class FillGaps(Step):
     """Fills the gaps among numbers with medians, and changes nothing else."""
 
-    def __init__(self, categorical: Any = ()) -> None:
+    def __init__(self, categorical: Collection[Any] = ()) -> None:
         self.categorical = categorical
 
     def fit(self, X: pd.DataFrame, y: Any = None) -> "FillGaps":
@@ -70,7 +117,14 @@ class FillGaps(Step):
 
 
 class AsArray(Step):
-    """Gives a pipeline an array, since that is what its caller passed."""
+    """Gives a dense array: to a model that needs one, or whose caller passed one."""
+
+    def transform(self, X: Any) -> Any:
+        return X.to_numpy(copy=True) if isinstance(X, pd.DataFrame) else X.toarray()
+
+
+class AsDocuments(Step):
+    """Gives a vectoriser its one column of text."""
 
     def transform(self, X: pd.DataFrame) -> Any:
-        return X.to_numpy(copy=True)
+        return X.iloc[:, 0].astype(object).fillna("")

@@ -10,10 +10,11 @@ from ..metrics.calibration import brier_score
 from ..metrics.confusion import NOTHING_FLAGGED, Confusion
 from ..metrics.goals import Goal, UnreachableGoal
 from ..metrics.ranking import Ranking
-from ..metrics.thresholds import best_point
+from ..metrics.thresholds import flag
 from ..validation.labels import Mask
 from .crossfit import Scored
 from .plan import Round
+from .tuning import tuned_threshold
 from .verdict import judged
 
 MEASURES = [
@@ -29,18 +30,31 @@ MEASURES = [
     "precision",
     "recall",
     "goal_value",
+    "flagged",
 ]
+COUNTS = ["negatives_before", "positives_before", "negatives_after", "positives_after"]
+
+
+def _sampler_note(before: tuple[int, ...], after: tuple[int, ...]) -> str:
+    """Say if a sampler did nothing, or nearly erased a class."""
+    if before == after:
+        return "the sampler left the class sizes as they were"
+    for kind, was, now in zip(("negatives", "positives"), before, after, strict=True):
+        if now < min(before) / 2 or (
+            now < was and now < max(after) / 4 and was == max(before)
+        ):
+            return f"the sampler removed most of the {kind}"
+    return ""
 
 
 def _fold_row(
     scored: Scored, each: Round, positive: Mask, goal: Goal, is_probability: bool
 ) -> dict[str, Any]:
     if scored.failure:
-        return {"note": f"failed: {scored.failure}"}
+        return {"note": scored.failure}
     test, fit = scored.plan.rows(each.test.fold), scored.fits[each.test.train]
     truth, scores = positive[test], fit.scores[test]
     ranking = Ranking.of(truth, scores)
-    assert fit.default_flags is not None
     default = Confusion.of(truth, fit.default_flags)
     row = {
         "roc_auc": ranking.roc_auc(),
@@ -50,7 +64,9 @@ def _fold_row(
         "recall_default": default.recall,
         "goal_default": goal.value(default),
     }
-    notes = []
+    before = tuple(np.bincount(positive[scored.plan.rows(*each.test.train)]).tolist())
+    row |= zip(COUNTS, (*before, *(fit.resampled or before)), strict=True)
+    notes = [_sampler_note(before, fit.resampled)] if fit.resampled else []
     if is_probability:
         row["brier"] = brier_score(truth, scores)
     else:
@@ -59,22 +75,28 @@ def _fold_row(
         notes.append(f"default cut: {NOTHING_FLAGGED}")
     try:
         rows = scored.plan.rows(*(split.fold for split in each.tuning))
-        tuning = Ranking.of(positive[rows], scored.held_out(*each.tuning)[rows])
-        threshold = best_point(tuning, goal).threshold
+        threshold = tuned_threshold(
+            goal,
+            positive[rows],
+            scored.held_out(*each.tuning)[rows],
+            fit.scores[rows],
+            scored.plan.fold_of_row[rows],
+        )
     except UnreachableGoal:
         notes.append("no threshold met the floor on the tuning rows")
     else:
-        tuned = Confusion.of(truth, scores >= threshold)
+        tuned = Confusion.of(truth, flag(scores, threshold, goal.budget))
         row |= {
             "threshold": threshold,
             "f1_tuned": tuned.f_score(),
             "precision": tuned.precision,
             "recall": tuned.recall,
             "goal_value": goal.value(tuned),
+            "flagged": tuned.flagged / tuned.rows,
         }
         if np.isnan(tuned.precision):
             notes.append(f"tuned cut: {NOTHING_FLAGGED}")
-    return row | {"note": "; ".join(notes)}
+    return row | {"note": "; ".join(filter(None, notes))}
 
 
 def fold_table(
@@ -87,8 +109,8 @@ def fold_table(
         for name, scored in results.items()
         for each in scored.plan.rounds
     ]
-    table = pd.DataFrame(rows, columns=["strategy", "fold", *MEASURES, "note"])
-    return table.astype(dict.fromkeys(MEASURES, np.float64))
+    table = pd.DataFrame(rows, columns=["strategy", "fold", *MEASURES, *COUNTS, "note"])
+    return table.astype(dict.fromkeys(MEASURES + COUNTS, np.float64))
 
 
 def _joined_notes(notes: pd.Series) -> str:
@@ -105,7 +127,7 @@ def summary_table(
     """Average the folds, and set each strategy against the baseline if there is one."""
     grouped = folds.groupby("strategy", sort=False)
     # A mean of only the folds that met the goal would flatter the strategy.
-    summary = grouped[MEASURES].mean(skipna=False)
+    summary = grouped[MEASURES + COUNTS].mean(skipna=False)
     summary["threshold"] = grouped["threshold"].median(skipna=False)
     summary["precision_default"] = grouped["precision_default"].mean()
     summary["precision"] = grouped["precision"].mean().where(summary["recall"].notna())

@@ -7,6 +7,7 @@ from scipy import special
 from ..metrics.goals import Goal
 
 LEVEL = 0.05
+PLAIN = "plain model"
 UNCLEAR = "no clear difference"
 
 
@@ -56,16 +57,16 @@ def judged(folds: pd.DataFrame, baseline: str, goal: Goal) -> pd.DataFrame:
     return table.assign(largest_gain=largest_gain, verdict=verdict)
 
 
-def in_words(summary: pd.DataFrame, baseline: str, goal: Goal) -> str:
-    """Write a line for each strategy."""
+def in_words(summary: pd.DataFrame, baseline: str, goal: Goal, model: str) -> str:
+    """Write a line for each strategy. `model` says what the baseline is."""
     plain = summary.loc[baseline]
     if pd.isna(plain["goal_value"]):
-        return f"No verdict: the plain model has no result ({plain['note']})."
+        return f"No verdict: the {model} has no result ({plain['note']})."
     direction = "higher" if goal.higher_is_better else "lower"
     verb = "gains" if goal.higher_is_better else "saves"
+    subject = "Plain tuned model" if model == PLAIN else f"The tuned {model}"
     lines = [
-        f"Plain tuned model: {goal.quantity} {plain['goal_value']:.3f} "
-        f"({direction} is better)."
+        f"{subject}: {goal.quantity} {plain['goal_value']:.3f} ({direction} is better)."
     ]
     for name, row in summary.drop(baseline).iterrows():
         gain = row["largest_gain"]

@@ -5,6 +5,7 @@ import pandas as pd
 from ..resampling.enn import MOST_TREE_COLUMNS
 from ..resampling.strategies import NAMED
 from ..validation.labels import Mask
+from ..validation.wording import option
 
 MOST_CELLS = 20_000_000
 MOST_COLUMNS = 1_000
@@ -23,7 +24,8 @@ def too_slow(X: pd.DataFrame, positive: Mask) -> dict[str, str]:
         raise ValueError(
             f"With a column for each category, the table is {rows:,} by {width:,}. "
             f"The limit is {MOST_COLUMNS:,} columns and {MOST_CELLS:,} cells. Use a "
-            f"sample, or --drop columns; the widest is {widest!r}."
+            f"sample, or leave columns out with {option('drop')}; the widest is "
+            f"{widest!r}."
         )
     if width <= MOST_TREE_COLUMNS and width == len(widths):
         return {}

@@ -11,6 +11,8 @@ from numpy.typing import ArrayLike, NDArray
 from ..validation.scores import as_scores, check_probabilities, labelled_scores
 from .intervals import proportion_interval
 
+_FEWEST_TO_HALVE = 10  # positives
+
 
 def brier_score(
     y_true: ArrayLike, y_score: ArrayLike, *, pos_label: Hashable | None = None
@@ -27,6 +29,30 @@ def brier_score(
     return float(np.mean(np.square(errors, out=errors)))
 
 
+def _hits(ordered: NDArray[Any], positives: NDArray[Any], ends: NDArray[Any]) -> Any:
+    return np.diff(positives.searchsorted(ordered[ends - 1], "right"), prepend=0)
+
+
+def _spread(
+    ordered: NDArray[Any], positives: NDArray[Any], ends: NDArray[Any], bins: int
+) -> NDArray[Any]:
+    """Move the groups' ends until no group hides most of the positives."""
+    crowd = max(_FEWEST_TO_HALVE, len(positives) * max(0.25, 2 / bins))
+    for _ in range(2 * bins):
+        hits, starts = _hits(ordered, positives, ends), np.append(0, ends[:-1])
+        hits[ordered[starts] == ordered[ends - 1]] = 0  # one tie cannot be divided
+        if hits[fullest := hits.argmax()] <= crowd:
+            break
+        middle = ordered[(starts[fullest] + ends[fullest]) // 2]
+        side: Any = "left" if middle > ordered[starts[fullest]] else "right"
+        ends = np.insert(ends, fullest, ordered.searchsorted(middle, side))
+        if len(ends) > bins:
+            hits = _hits(ordered, positives, ends)
+            hits[fullest : fullest + 2] += len(positives)  # or the halves could rejoin
+            ends = np.delete(ends, (hits[:-1] + hits[1:]).argmin())
+    return ends
+
+
 def reliability_table(
     y_true: ArrayLike,
     y_score: ArrayLike,
@@ -37,8 +63,10 @@ def reliability_table(
     """Group rows by score, and set each group's promise beside what happened.
 
     Groups hold about equal numbers of rows, since equal widths would leave most
-    of them empty when positives are rare. Tied scores stay together, so there
-    may be fewer than `bins`.
+    of them empty when positives are rare. A group that would hold over a quarter of
+    the positives (or two groups' share, if that is more) is halved, and two that hold
+    few are joined, so that the top scores can be told apart. Tied scores stay
+    together, so there may be fewer than `bins`.
 
     Returns
     -------
@@ -64,10 +92,10 @@ def reliability_table(
     ends = np.union1d(
         ordered.searchsorted(edges, "right"), ordered.searchsorted(crowded)
     )
-    ends = ends[ends > 0]
+    positives = np.sort(scores[positive])
+    ends = _spread(ordered, positives, ends[ends > 0], bins)
     rows = np.diff(ends, prepend=0)
-    positives = np.sort(scores[positive]).searchsorted(ordered[ends - 1], "right")
-    observed = np.diff(positives, prepend=0) / rows
+    observed = _hits(ordered, positives, ends) / rows
     low, high = proportion_interval(observed, rows, 0.975)
     predicted = np.add.reduceat(ordered, ends - rows) / rows
     return pd.DataFrame(

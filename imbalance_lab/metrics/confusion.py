@@ -32,9 +32,13 @@ class Confusion:
         return self.tp + self.fp + self.fn + self.tn
 
     @property
+    def flagged(self) -> Any:
+        return self.tp + self.fp
+
+    @property
     def precision(self) -> Any:
         with np.errstate(invalid="ignore"):
-            return np.divide(self.tp, self.tp + self.fp)
+            return np.divide(self.tp, self.flagged)
 
     @property
     def recall(self) -> Any:

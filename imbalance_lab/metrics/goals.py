@@ -38,6 +38,11 @@ class Goal(ABC):
         """Mark the thresholds that keep the goal's floor or budget."""
         return True
 
+    @property
+    def budget(self) -> float | None:
+        """The largest share of any batch of rows that may be flagged."""
+        return None
+
 
 def check_goal(goal: object) -> None:
     """Refuse anything but a goal, such as the name of a metric."""
@@ -167,7 +172,10 @@ class PrecisionAtLeast(Goal):
 
 @dataclass(frozen=True)
 class FlagAtMost(Goal):
-    """Goal: the highest recall while flagging at most `share` of the rows."""
+    """Goal: the highest recall while flagging at most `share` of the rows.
+
+    A model from `compare` also holds each batch of new rows to that share.
+    """
 
     share: float
     quantity = "recall"
@@ -181,8 +189,12 @@ class FlagAtMost(Goal):
             f"the highest recall while flagging at most {100 * self.share:g}% of rows"
         )
 
+    @property
+    def budget(self) -> float:
+        return self.share
+
     def value(self, counts: Confusion) -> Any:
         return counts.recall
 
     def allows(self, counts: Confusion) -> Any:
-        return (counts.tp + counts.fp) / counts.rows <= self.share
+        return counts.flagged / counts.rows <= self.share

@@ -133,3 +133,16 @@ def choose_threshold(
     """
     check_goal(goal)
     return best_point(rank(y_true, y_score, pos_label), goal)
+
+
+def flag(scores: NDArray[Any], threshold: float, budget: float | None = None) -> Mask:
+    """Mark the rows at or above a threshold, the highest first if a budget binds.
+
+    Among equal scores earlier rows come first. One row may always be flagged, or
+    rows that are scored singly never would be.
+    """
+    flags = scores >= threshold
+    if budget is not None:
+        most = max(1, int(round(budget * len(scores), 6)))
+        flags[np.argsort(-scores, kind="stable")[most:]] = False
+    return flags

@@ -20,6 +20,7 @@ from .style import (
     as_text,
     axes_for,
     legend_below,
+    legend_entries,
     line_styles,
     named,
 )
@@ -35,7 +36,7 @@ def _finish_roc(ax: Axes) -> Axes:
         xlim=_UNIT,
         ylim=_UNIT,
     )
-    ax.legend(loc="lower right")
+    ax.legend(*legend_entries(ax), loc="lower right")
     return ax
 
 
@@ -140,7 +141,7 @@ def plot_precision_recall(
             as_text(name), place, xytext=(6, 7), textcoords="offset points", size=10
         )
     ax.set(xlabel="recall", ylabel="precision", xlim=_UNIT, ylim=_UNIT)
-    ax.legend(loc="upper right")
+    ax.legend(*legend_entries(ax), loc="upper right")
     return ax
 
 

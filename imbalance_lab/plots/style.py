@@ -1,5 +1,6 @@
 """One look for every figure and table."""
 
+import re
 from collections.abc import Mapping, Sequence
 from itertools import cycle
 from types import MappingProxyType
@@ -9,6 +10,9 @@ import matplotlib.pyplot as plt
 import pandas as pd
 import seaborn as sns
 from matplotlib.axes import Axes
+from matplotlib.collections import Collection
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
 from numpy.typing import ArrayLike
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
@@ -33,6 +37,8 @@ GUIDE_LINE: dict[str, Any] = {
     "linewidth": 1,
 }
 INTERVAL_BAR: dict[str, Any] = {"color": COLORS["mark"], "linewidth": 5, "alpha": 0.5}
+
+_UNLABELLED = re.compile(r"|_nolegend_|_(child|container)\d+")
 
 COUNTABLE = 60  # dots
 
@@ -111,12 +117,20 @@ def dot_style(count: int) -> dict[str, Any]:
     return {"s": 10, "alpha": 0.4, "linewidth": 0}
 
 
+def legend_entries(ax: Axes) -> tuple[list[Any], list[str]]:
+    """Return what has a label. Matplotlib alone would drop a name such as "_x"."""
+    kinds = Line2D | Patch | Collection
+    drawn = [*(a for a in ax.get_children() if isinstance(a, kinds)), *ax.containers]
+    entries = [a for a in drawn if not _UNLABELLED.fullmatch(str(a.get_label() or ""))]
+    return entries, [str(entry.get_label()) for entry in entries]
+
+
 def legend_below(ax: Axes) -> None:
     """Keep one legend under the figure, shared by its panels and clear of the data."""
     figure = ax.figure
     entries: dict[str, Any] = {}
     for panel in figure.axes:
-        handles, labels = panel.get_legend_handles_labels()
+        handles, labels = legend_entries(panel)
         entries.update(zip(labels, handles, strict=True))
     for old in (
         ax.get_legend(),

@@ -4,8 +4,6 @@ from argparse import Namespace
 from base64 import b64encode
 from importlib.resources import files
 from io import BytesIO
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from jinja2 import Environment, StrictUndefined
 from matplotlib.axes import Axes
@@ -18,6 +16,7 @@ from ..plots.curves import plot_precision_recall
 from ..plots.style import use_style
 from ..plots.uncertainty import plot_reliability
 from ..resampling.strategies import NAMED
+from ..validation.destination import replacing
 from . import text
 
 
@@ -59,13 +58,10 @@ def write_report(
         found=data.findings(),
         result=result,
         table=text.headline(result),
-        key=[text.KEY, *text.notes(result)],
+        key=[text.KEY, text.class_sizes(result), *text.notes(result)],
         advice=text.advice(data, result),
         figures=_figures(data, result),
         code=code,
     )
-    # Written beside the report and then renamed, so that a failure spoils nothing.
-    with TemporaryDirectory(dir=options.report.parent) as scratch:
-        draft = Path(scratch, "report")
+    with replacing(options.report) as draft:
         draft.write_text(page, encoding="utf-8")
-        draft.replace(options.report)

@@ -2,6 +2,7 @@
 
 import json
 import math
+from dataclasses import asdict
 from textwrap import fill
 from typing import Any
 
@@ -9,6 +10,7 @@ import pandas as pd
 
 from ..evaluation.comparison import Comparison
 from ..evaluation.inspection import Inspection
+from ..evaluation.summary import COUNTS
 from ..metrics.goals import UnreachableGoal
 from ..tables.roles import CATEGORY, NUMBER
 
@@ -33,24 +35,40 @@ def headline(result: Comparison) -> pd.DataFrame:
 
 
 def notes(result: Comparison) -> list[str]:
-    """Explain each missing cell."""
-    missing = result.summary["note"][headline(result).isna().any(axis=1)]
-    return [f"{name}: {note}." for name, note in missing.items()]
+    """Explain each missing cell, and any sampler that did too little or too much."""
+    remarks = result.summary["note"]
+    matters = headline(result).isna().any(axis=1) | remarks.str.contains("the sampler")
+    return [f"{name}: {note.rstrip('.')}." for name, note in remarks[matters].items()]
 
 
-def _cut(result: Comparison) -> float:
+def class_sizes(result: Comparison) -> str:
+    """Say what each sampler leaves of a training set."""
+    sizes = result.summary[COUNTS].dropna().map("{:,.0f}".format)
+    before = sizes["positives_before"] + " to " + sizes["negatives_before"]
+    after = sizes["positives_after"] + " to " + sizes["negatives_after"]
+    changed = "".join(f"; {name} {now}" for name, now in after[after != before].items())
+    return f"Positives to negatives in training: {before.iloc[0]}{changed}."
+
+
+def _threshold(result: Comparison) -> float | None:
     try:
-        return result.threshold(result.choice)
+        threshold = result.threshold()
     except UnreachableGoal:
-        return math.nan
+        return None
+    return threshold if math.isfinite(threshold) else None
 
 
 def advice(data: Inspection, result: Comparison) -> list[str]:
     """Return the comparison's advice, and any doubt that the inspection casts on it."""
-    if not data.giveaways:
-        return [result.advice]
-    suspects = ", ".join(data.giveaways)
-    return [result.advice, f"These figures rely on {suspects}: see the warning above."]
+    lines = [result.advice]
+    if suspects := ", ".join(map(str, data.giveaways)):
+        lines.append(f"These figures rely on {suspects}: see the warning above.")
+    lines += [
+        f"The table {finding.rule}: see the warning above."
+        for finding in data.warnings
+        if finding.column is None
+    ]
+    return lines
 
 
 def as_text(data: Inspection, result: Comparison, model: str) -> str:
@@ -59,7 +77,9 @@ def as_text(data: Inspection, result: Comparison, model: str) -> str:
         [
             f"\nModel: {model}. Goal: {result.goal.aim}.",
             table,
-            "\n".join(fill(line, 80) for line in [KEY, *notes(result)]),
+            "\n".join(
+                fill(line, 80) for line in [KEY, class_sizes(result), *notes(result)]
+            ),
             result.verdict,
             fill(" ".join(advice(data, result)), 80),
         ]
@@ -71,9 +91,9 @@ def as_record(data: Inspection, result: Comparison, model: str) -> dict[str, Any
         kind: [name for name, role in data.roles.items() if role == wanted]
         for kind, wanted in [("numeric", NUMBER), ("categorical", CATEGORY)]
     }
-    cut = _cut(result)
     return {
         "giveaways": dict(data.giveaways),
+        "findings": [asdict(f) for f in [*data.warnings, *data.decisions]],
         "rows": len(data.y),
         "rows_without_target": data.without_target,
         "target": data.y.name,
@@ -91,6 +111,6 @@ def as_record(data: Inspection, result: Comparison, model: str) -> dict[str, Any
         "summary": json.loads(result.summary.to_json(orient="index")),
         "verdict": result.verdict,
         "choice": result.choice,
-        "threshold": cut if math.isfinite(cut) else None,
+        "threshold": _threshold(result),
         "advice": " ".join(advice(data, result)),
     }

@@ -14,6 +14,12 @@ from ..validation.features import category_codes, distinct_values, numeric_colum
 Matrix = NDArray[np.float64]
 
 
+def as_numbers(rows: pd.DataFrame, names: list[Any]) -> Matrix:
+    """Return number columns as a matrix, with NaN for a gap."""
+    chosen = rows if rows.columns.tolist() == names else rows[names]
+    return chosen.to_numpy(np.float64, na_value=np.nan)
+
+
 @dataclass(frozen=True)
 class Encoding:
     """Medians, scales and categories, learned from training rows alone.
@@ -35,11 +41,15 @@ class Encoding:
         cls, train: pd.DataFrame, categorical: Collection[Any] = (), scale: bool = True
     ) -> "Encoding":
         numeric = [c for c in numeric_columns(train) if c not in categorical]
-        others = [c for c in train if c not in numeric]
-        numbers = train[numeric].to_numpy(np.float64, na_value=np.nan)
+        others = train.columns.drop(numeric).tolist()
+        numbers = as_numbers(train, numeric)
         gaps = np.isnan(numbers)
-        # A column that is all gaps carries no information, so any constant will do.
-        medians = np.nanmedian(np.where(gaps.all(axis=0), 0, numbers), axis=0)
+        # Gaps sort last. A column with nothing else is no use, so any constant will do.
+        ordered, filled = np.sort(numbers, axis=0), len(numbers) - gaps.sum(axis=0)
+        middle = np.take_along_axis(
+            ordered, np.array([filled - 1, filled]) // 2, axis=0
+        )
+        medians = np.nan_to_num(middle.mean(axis=0))
         means, scales = np.zeros(len(numeric)), np.ones(len(numeric))
         if numeric and scale:
             scaler = StandardScaler().fit(np.where(gaps, medians, numbers))
@@ -49,7 +59,7 @@ class Encoding:
 
     def numbers(self, rows: pd.DataFrame, fill: bool = True) -> Matrix:
         """Return the number columns, scaled."""
-        numbers = rows[self.numeric].to_numpy(np.float64, na_value=np.nan)
+        numbers = as_numbers(rows, self.numeric)
         if fill:
             numbers = np.where(np.isnan(numbers), self.medians, numbers)
         return np.asarray((numbers - self.means) / self.scales)

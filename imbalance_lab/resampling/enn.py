@@ -75,7 +75,7 @@ def _unanimous(X: Matrix, y: NDArray[Any], edited: Iterable[Any], k: int) -> Mas
     return stays
 
 
-def quickly_edited(sampler: Any, X: Matrix, y: NDArray[Any]) -> NDArray[np.intp] | None:
+def quickly_edited(sampler: Any, X: Any, y: NDArray[Any]) -> NDArray[np.intp] | None:
     """Return the rows that a sampler would keep, or None if it should run itself."""
     if type(sampler) is not EditedNearestNeighbours:
         return None
@@ -84,7 +84,7 @@ def quickly_edited(sampler: Any, X: Matrix, y: NDArray[Any]) -> NDArray[np.intp]
         raise ValueError(
             f"{k} neighbours need at least {k + 1} rows, but there are {len(y)}."
         )
-    is_slow = X.shape[1] > MOST_TREE_COLUMNS
+    is_slow = isinstance(X, np.ndarray) and X.shape[1] > MOST_TREE_COLUMNS
     if not (is_slow and sampler.kind_sel == "all" and k in range(1, len(y))):
         return None
     edited = check_sampling_strategy(sampler.sampling_strategy, y, "clean-sampling")

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from ..validation.features import as_frame, like_features
+from ..validation.features import as_features, like_features
 from ..validation.labels import Mask, check_same_length, label_array
 from .stages import SYNTHETIC
 from .strategies import as_strategy
@@ -55,10 +55,11 @@ def resample(
 ) -> Resampled:
     """Resample training rows, and record where each resulting row came from.
 
-    Distances are measured on standardised columns, with gaps filled by the
-    median. Synthetic rows get floats in number columns, and only existing values
-    in text, boolean and category columns. A ``FunctionSampler`` gets its numbers in
-    your own units. Never pass test rows.
+    Distances are measured on standardised columns, with gaps filled by the median;
+    sparse rows are used as they are. Synthetic rows get floats in number columns,
+    and only existing values in text, boolean and category columns. Columns with two
+    values, such as one-hot ones, get only combinations that real rows have. A
+    ``FunctionSampler`` gets its numbers in your own units. Never pass test rows.
 
     Parameters
     ----------
@@ -79,8 +80,8 @@ def resample(
     1        40       0        317    357
     """
     samplers = as_strategy(strategy, random_state).samplers
-    frame, labels = as_frame(X), label_array(y)
-    check_same_length(X=len(frame), y=len(labels))
+    frame, labels = as_features(X), label_array(y)
+    check_same_length(X=frame.shape[0], y=len(labels))
     check_declared_categories(samplers, frame)
     rows, new_y, origin = TableSampler(samplers, keep_gaps=False).traced(frame, labels)
     if isinstance(y, pd.Series):

@@ -7,6 +7,7 @@ from imblearn import FunctionSampler
 from imblearn.over_sampling import SMOTE, SMOTEN, SMOTENC, RandomOverSampler
 from imblearn.under_sampling import RandomUnderSampler
 from numpy.typing import NDArray
+from scipy import sparse
 from sklearn.base import clone
 from sklearn.preprocessing import OneHotEncoder
 
@@ -85,11 +86,22 @@ def _smote_for(encoding: Encoding, smote: Any) -> Any:
     return SMOTENC(places, categorical_encoder=_QuickOneHot(), **settings)
 
 
+def _sparse_sources(sampler: Any, given: Any, made: Any) -> NDArray[np.intp]:
+    if hasattr(sampler, "sample_indices_") and not synthesises(sampler):
+        return np.asarray(sampler.sample_indices_)
+    source, count = np.full(made.shape[0], SYNTHETIC), given.shape[0]
+    if made.shape[0] >= count and not (made[:count] != given).nnz:
+        source[:count] = np.arange(count)
+    return source
+
+
 def _traced(sampler: Any, given: Any, y: NDArray[Any]) -> Rows:
     """Run a sampler, and find the given row that each returned row is."""
     if (kept := quickly_edited(sampler, given, y)) is not None:
         return Rows(given[kept], y[kept], kept)
     made, y = sampler.fit_resample(given, y)
+    if sparse.issparse(given):
+        return Rows(made.tocsr(), y, _sparse_sources(sampler, given, made))
     if hasattr(sampler, "sample_indices_"):
         source = sampler.sample_indices_
         # Oversampling with shrinkage reports a source for rows that it has jittered.

@@ -1,6 +1,7 @@
 """The public functions."""
 
 from collections.abc import Hashable, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,19 @@ _RESULTS = ["positives", "negatives", "auc"]
 
 def _names(by: str | Sequence[str]) -> list[str]:
     return [by] if isinstance(by, str) else list(by)
+
+
+def _sort_key(value: Any) -> tuple[int, Any]:
+    """Order segments as SQLite does, where a column can mix types; but NULL last."""
+    if value is None or value != value:
+        return 3, 0
+    return isinstance(value, str) + 2 * isinstance(value, bytes), value
+
+
+def _exact(values: list[Any]) -> Any:
+    """Keep integers as they are: beside a NULL, pandas would round them to floats."""
+    is_large = any(isinstance(value, int) and abs(value) > 2**53 for value in values)
+    return pd.Index(values, dtype=object if is_large else pd.Series(values).dtype)
 
 
 def sql_auc(
@@ -71,14 +85,15 @@ def sql_auc_by(
     if not _names(by):
         raise ValueError("by is empty. For the whole table, use sql_auc.")
     plan = Plan.of(connection, table, label, score, _names(by), pos_label)
-    rows = pd.DataFrame(plan.engine.fetch(plan.query("auc")))
-    segments = rows.set_index(list(range(len(plan.source.by)))).set_axis(
-        _RESULTS, axis=1
-    )
+    width, found = len(plan.source.by), plan.engine.fetch(plan.query("auc"))
+    found.sort(key=lambda row: [_sort_key(value) for value in row[:width]])
+    names = [_exact([row[place] for row in found]) for place in range(width)]
+    index = pd.MultiIndex.from_arrays(names) if width > 1 else names[0]
+    segments = pd.DataFrame([row[width:] for row in found], index, _RESULTS)
     segments = segments.astype({"positives": int, "negatives": int, "auc": float})
     absent = np.where(segments["positives"] == 0, "no positives", "no negatives")
     notes = np.where(segments["auc"].isna(), np.char.add("undefined: ", absent), "")
-    return segments.assign(note=notes).rename_axis(list(plan.source.by)).sort_index()
+    return segments.assign(note=notes).rename_axis(list(plan.source.by))
 
 
 def sql_roc_points(

@@ -1,5 +1,5 @@
 {# The start of every query: scores, with their counts of positives and negatives. #}
-WITH scored AS {{ "NOT MATERIALIZED " if shortcut }}(
+WITH {{ step("scored") }} AS {{ "NOT MATERIALIZED " if shortcut }}(
     SELECT
 {% for column in by %}
         t.{{ column }} AS segment_{{ loop.index }},
@@ -11,7 +11,7 @@ WITH scored AS {{ "NOT MATERIALIZED " if shortcut }}(
 {% if shortcut %}
 {% include shortcut %}
 {% endif %}
-counted AS (
+{{ step("counted") }} AS (
     SELECT
         {{ segments }}score,
 {% if ungrouped %}
@@ -26,7 +26,7 @@ counted AS (
         -- Ranges of scores, so that no one machine has to sort them all.
         , {{ bucket }} AS bucket
 {% endif %}
-    FROM {{ "placed" if shortcut else "scored" }}
+    FROM {{ "placed" if shortcut else step("scored") }}
 {% if not ungrouped %}
     GROUP BY {{ segments }}score
 {% endif %}

@@ -156,6 +156,7 @@ _CONNECTIONS: list[tuple[str, str, type[Engine]]] = [
     ("duckdb", "DuckDBPyConnection", DuckDB),
     ("psycopg", "Connection", PostgreSQL),
     ("pyspark.sql", "SparkSession", Spark),
+    ("pyspark.sql.connect.session", "SparkSession", Spark),
 ]
 
 

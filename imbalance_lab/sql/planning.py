@@ -40,6 +40,11 @@ def _class_sizes(
             f"Column {source.label!r} has missing labels (NULL or NaN) in {missing:,} "
             "of its rows. Filter them out in a view."
         )
+    if any(isinstance(value, bytes | bytearray | memoryview) for value, _, _ in groups):
+        raise ValueError(
+            f"Column {source.label!r} holds binary values (BLOB). Cast them to text or "
+            "numbers in a view."
+        )
     if bad := sum(rows - good for _, rows, good in groups):
         raise ValueError(
             f"Column {source.score!r} cannot be ranked in {bad:,} of its rows (NULL, "

@@ -71,6 +71,11 @@ class Source:
     def sql_score(self) -> str:
         return f"t.{quoted(self.dialect, self.score)}"
 
+    def _step(self, name: str) -> str:
+        """Name a step of the query. In SQLite it would hide a table of that name."""
+        is_taken = self.dialect == "sqlite" and self.table[-1].lower() == name
+        return f"{name}_step" if is_taken else name
+
     def query(self, name: str, bucket: str = "", **values: object) -> str:
         """Return the text of one of the `.sql` files, for these columns."""
         segments = [f"segment_{place + 1}" for place in range(len(self.by))]
@@ -83,6 +88,7 @@ class Source:
             segments="".join(f"{segment}, " for segment in segments),
             partition=partition and f"PARTITION BY {partition} ",
             bucket=bucket,
+            step=self._step,
             double=double(self.dialect),
             **values,
         )

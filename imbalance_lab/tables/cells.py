@@ -4,12 +4,14 @@ import math
 import re
 from collections.abc import Iterable
 from datetime import timedelta
-from typing import Any
+from typing import Any, NamedTuple
 from unicodedata import normalize
 
 import pandas as pd
 
-_GAPS = {"", "?", "n/a", "na", "nan", "null", "<na>", "\\n"}
+from ..validation.wording import option
+
+_GAPS = {"", "?", "n/a", "na", "nan", "null", "<na>", "<null>", "\\n"}
 _SPREADSHEET_ERRORS = {
     "#n/a",
     "#div/0!",
@@ -20,21 +22,22 @@ _SPREADSHEET_ERRORS = {
     "#null!",
 }
 # These can be real categories, so they are gaps only among numbers.
-_GAPS_AMONG_NUMBERS = {"none", "-", "--", "–", "—", "."}
+GAPS_AMONG_NUMBERS = {"none", "-", "--", "–", "—", "."}
 
 _SIGNS = re.compile(
     r"[A-Z]{0,2}\$|[€£¥₹₩₽%]|^(?:USD|EUR|GBP|CNY|RMB|JPY|CHF|CAD|AUD|INR|Rs\.?|kr\.?)"
 )
 _ACCOUNTANTS_MINUS = re.compile(r"^(?:\((.+)\)|(.+)-)$")
 _WITH_UNIT = re.compile(r"([-+]?[\d.,]*\d)( [^\W\d].{0,19}|[^\W\d]\D{0,9}| ?°\w?)")
+_CODE = re.compile(r"\d+[^\W\d]+")
 _DOTTED_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 _EXACT_DIGITS = 15
 _PLAIN = re.compile(r"-?[0-9]{1,15}(?:\.[0-9]+)?")
 
 
 def tidy(text: object) -> str:
-    """Trim and squeeze the spaces, and drop characters that do not print."""
-    squeezed = " ".join(str(text).split())
+    """Trim and squeeze the spaces, drop what does not print, and compose accents."""
+    squeezed = normalize("NFC", " ".join(str(text).split()))
     return (
         squeezed
         if squeezed.isprintable()
@@ -52,6 +55,27 @@ def key(value: object) -> str:
     return as_word(value).casefold()
 
 
+def is_gap(cell: object) -> bool:
+    return key(cell) in _GAPS | _SPREADSHEET_ERRORS | GAPS_AMONG_NUMBERS
+
+
+class Quantity(NamedTuple):
+    number: float
+    unit: str
+
+
+def is_currency(unit: str) -> bool:
+    return unit != "%" and bool(_SIGNS.fullmatch(unit))
+
+
+def _unit(word: str) -> str:
+    """Spell a unit in one way. A single letter keeps its case: m is not M."""
+    word = word.strip()
+    if len(word) == 1:
+        return word
+    return key(word).removesuffix("s") if len(word) > 2 else key(word)
+
+
 class CellReader:
     """One file's way of writing numbers and gaps."""
 
@@ -62,7 +86,8 @@ class CellReader:
         decimal = decimal or ("," if thousands == "." else ".")
         if decimal not in (".", ",") or decimal == thousands:
             raise ValueError(
-                f'--decimal must be "." or ",", and not --thousands; got {decimal!r}.'
+                f'{option("decimal")} must be "." or ",", and differ from '
+                f"{option('thousands')}; got {decimal!r}."
             )
         self.decimal, self.thousands = decimal, thousands or ""
         self.gaps = _GAPS | _SPREADSHEET_ERRORS | set(map(key, missing))
@@ -92,40 +117,67 @@ class CellReader:
             return math.nan
         if len(text) > _EXACT_DIGITS and text.isdigit():
             return text  # an identifier, which a float would round
-        digits = text
-        if not self.number.fullmatch(digits):
-            digits = _SIGNS.sub("", normalize("NFKC", text)).strip().replace("−", "-")
-            digits = _ACCOUNTANTS_MINUS.sub(r"-\1\2", digits)
-            if not self.number.fullmatch(digits):
-                return text
-        number = float(digits.replace(self.thousands, "").replace(self.decimal, "."))
-        return number if math.isfinite(number) else text
+        number = self._number(text)
+        return text if number is None else number
 
-    def column(self, cells: pd.Series) -> pd.Series:
-        """Return floats if every cell is a number or a gap, and otherwise a mixture."""
+    def _number(self, text: str) -> float | None:
+        if not self.number.fullmatch(text):
+            text = normalize("NFKC", text).strip().replace("−", "-")
+            text = _ACCOUNTANTS_MINUS.sub(r"-\1\2", text)
+            if not self.number.fullmatch(text):
+                return None
+        number = float(text.replace(self.thousands, "").replace(self.decimal, "."))
+        return number if math.isfinite(number) else None
+
+    def quantity(self, word: str) -> Quantity | None:
+        """Read "$12", "5%" or "12 kg" as a number and its unit."""
+        word = normalize("NFKC", word)
+        units, digits = _SIGNS.findall(word), _SIGNS.sub("", word).strip()
+        if self._number(digits) is None and (match := _WITH_UNIT.fullmatch(digits)):
+            units, digits = [*units, _unit(match[2])], match[1]
+        number = self._number(digits)
+        return None if number is None else Quantity(number, " ".join(units))
+
+    def column(self, cells: pd.Series) -> tuple[pd.Series, str]:
+        """Return floats if all cells allow, and otherwise a mixture; and the unit."""
         codes, distinct = pd.factorize(cells.to_numpy(object))
-        values = [self.cell(value) for value in distinct]
+        values, unit = self._without_unit([self.cell(value) for value in distinct])
         words = {value for value in values if isinstance(value, str)}
-        if words and set(map(key, words)) <= _GAPS_AMONG_NUMBERS:
-            if sum(isinstance(v, float | int) and v == v for v in values) > 1:
-                values = [math.nan if v in words else v for v in values]
-        elif words:
-            values = self._without_unit(values, words)
+        if (
+            set(map(key, words)) <= GAPS_AMONG_NUMBERS
+            and len(values) - len(words) - sum(v != v for v in values) > 1
+        ):
+            values = (
+                [math.nan if v in words else v for v in values] if words else values
+            )
         if not self.is_told and _might_be_thousands(distinct):
             values = [
                 tidy(t) if "." in t else v
                 for t, v in zip(distinct, values, strict=True)
             ]
         read = pd.Series([*values, math.nan]).take(codes).set_axis(cells.index)
-        return read.infer_objects()
+        return read.infer_objects(), unit
 
-    def _without_unit(self, values: list[Any], words: set[str]) -> list[Any]:
-        """Read "12 kg" as 12, if every word in the column is a number of one unit."""
-        found = {word: match for word in words if (match := _WITH_UNIT.fullmatch(word))}
-        units = {key(match[2]).removesuffix("s") for match in found.values()}
-        if len(found) < max(len(words), 2) or len(units) > 1:
-            return values
-        return [self.cell(found[v][1]) if v in found else v for v in values]
+    def _without_unit(self, values: list[Any]) -> tuple[list[Any], str]:
+        """Read "12 kg" as 12, if the whole column is in that one unit."""
+        words = {v for v in values if isinstance(v, str)}
+        found = {
+            w: q
+            for w in words
+            if any(map(str.isdigit, w)) and (q := self.quantity(w)) and q.unit
+        }
+        if len(units := {quantity.unit for quantity in found.values()}) != 1:
+            return values, ""
+        [unit] = units
+        has_strays = any(key(w) not in GAPS_AMONG_NUMBERS for w in words - set(found))
+        # Zero is the same in any unit, and a sum of money often goes without its sign.
+        has_bare = any(not isinstance(v, str) and abs(v) > 0 for v in values)
+        is_code = len(found) == 1 and _CODE.fullmatch(next(iter(found)))
+        if not is_currency(unit) and (
+            has_bare or is_code or (has_strays and unit != "%")
+        ):
+            return values, ""
+        return [found[v].number if v in found else v for v in values], unit
 
 
 def _might_be_thousands(distinct: Any) -> bool:

@@ -2,13 +2,14 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
+from scipy import sparse
 
-from ..validation.features import as_frame
+from ..validation.features import as_features, is_documents, is_frame
 from ..validation.labels import (
     Mask,
     as_vector,
@@ -19,6 +20,15 @@ from ..validation.labels import (
 )
 
 Ids = NDArray[np.intp]
+Form = Literal["frame", "array", "documents", "sparse"]
+
+
+def form_of(X: Any) -> Form:
+    if sparse.issparse(X):
+        return "sparse"
+    if is_frame(X):
+        return "frame"
+    return "documents" if is_documents(X) else "array"
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +39,7 @@ class Dataset:
     positive: Mask
     classes: NDArray[Any]  # the negative one first
     groups: Ids | None
-    has_names: bool  # whether the caller passed a data frame
+    form: Form  # what the caller passed, which is what a pipeline of theirs expects
 
     @classmethod
     def of(
@@ -41,14 +51,14 @@ class Dataset:
     ) -> "Dataset":
         """Check a caller's rows. The rarer class is positive unless told."""
         positive = rare_positive(y, pos_label)[1]
-        features = as_frame(X)
+        features = as_features(X)
         check_same_length(X=features.shape[0], y=len(positive))
         classes = label_array(y)[[positive.argmin(), positive.argmax()]]
         ids = None
         if groups is not None:
             ids = label_codes(as_vector(groups, "groups"), "groups")[0]
             check_same_length(X=len(positive), groups=len(ids))
-        return cls(features, positive, classes, ids, isinstance(X, pd.DataFrame))
+        return cls(features, positive, classes, ids, form_of(X))
 
     def __len__(self) -> int:
         return len(self.positive)

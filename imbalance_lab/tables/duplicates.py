@@ -1,11 +1,14 @@
 """Find identical rows, and the units of rows that must stay together."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from ..validation.labels import Mask
+from ..validation.wording import counted
 from .dataset import Dataset, Ids
 
 _FEW_VALUES = 50
@@ -25,9 +28,20 @@ def _repeats(columns: list[Ids]) -> int:
     return len(columns[0]) - len(pd.unique(_row_ids(columns)))
 
 
-def identical_rows(frame: pd.DataFrame, positive: Mask) -> tuple[Ids | None, str]:
+def _coded_columns(features: Any) -> list[Ids]:
+    if not sparse.issparse(features):
+        return [pd.factorize(c, use_na_sentinel=False)[0] for _, c in features.items()]
+    places, values = (
+        np.split(part, features.indptr[1:-1])
+        for part in (features.indices, features.data)
+    )
+    rows = [p.tobytes() + v.tobytes() for p, v in zip(places, values, strict=True)]
+    return [pd.factorize(np.array(rows, dtype=object))[0]]
+
+
+def identical_rows(features: Any, positive: Mask) -> tuple[Ids | None, str]:
     """Find the rows that repeat, unless chance alone would repeat about as many."""
-    columns = [pd.factorize(c, use_na_sentinel=False)[0] for _, c in frame.items()]
+    columns = _coded_columns(features)
     ids = _row_ids(columns)
     distinct = ids.max() + 1
     if not (repeats := len(ids) - distinct):
@@ -41,13 +55,14 @@ def identical_rows(frame: pd.DataFrame, positive: Mask) -> tuple[Ids | None, str
         )
         return bool(_repeats(own) > 2 * by_chance)
 
+    found = counted(repeats, "row repeats", "rows repeat")
     # Shuffling keeps every repeat of a column that tells the rows apart by itself.
     has_key = distinct > _FEW_VALUES and any(c.max() + 1 == distinct for c in columns)
     # Each class is judged too: copies of rare rows vanish among the common ones.
     if has_key or any(map(beyond_chance, (positive | ~positive, positive, ~positive))):
-        return ids, f"{repeats:,} rows repeat another; identical rows share a fold."
+        return ids, f"{found} another; identical rows share a fold."
     return None, (
-        f"{repeats:,} rows repeat another, but the columns have so few values that "
+        f"{found} another, but the columns have so few values that "
         "chance explains it; they were split like any others."
     )
 

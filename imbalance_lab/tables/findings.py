@@ -1,34 +1,52 @@
-"""`Finding`, and the rules that look for trouble in a table."""
+"""`Finding`, and the rules that look for what would make a result misleading."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
+from ..validation.wording import option
 from .dataset import Dataset
 from .giveaways import giveaway
-
-
-@dataclass(frozen=True)
-class Finding:
-    """What one rule saw, in which column, and what to do about it."""
-
-    rule: str
-    column: str | None
-    evidence: str
-    action: str
-
-    def __str__(self) -> str:
-        subject = "the table" if self.column is None else repr(self.column)
-        return f"{subject} {self.rule}: {self.evidence}. {self.action}"
-
+from .interpolated import interpolated_share
 
 GIVEAWAY = "gives the target away"
 
 
+@dataclass(frozen=True)
+class Finding:
+    """What one rule saw, in which column if any, and what to do about it."""
+
+    rule: str
+    column: Any
+    evidence: str
+    action: str
+
+    def __str__(self) -> str:
+        subject = "The table" if self.column is None else repr(self.column)
+        return f"{subject} {self.rule}: {self.evidence}. {self.action}"
+
+
 def _giveaways(data: Dataset) -> Iterator[Finding]:
-    action = "Unless you would know it when you decide, leave it out with --drop."
+    action = (
+        f"Unless you would know it when you decide, leave it out with {option('drop')}."
+    )
     for name, column in data.features.items():
-        if how := giveaway(column, data.positive):
-            yield Finding(GIVEAWAY, name, how, action)
+        if evidence := giveaway(column, data.positive):
+            yield Finding(GIVEAWAY, name, evidence, action)
 
 
-RULES: list[Callable[[Dataset], Iterator[Finding]]] = [_giveaways]
+def _resampled(data: Dataset) -> Iterator[Finding]:
+    # After resampling, the class that was rare may be either.
+    classes = zip(data.classes.tolist(), (~data.positive, data.positive), strict=True)
+    for label, members in classes:
+        if share := interpolated_share(data.features, members):
+            yield Finding(
+                "seems to be resampled already",
+                None,
+                f"about {share:.0%} of the rows of class {label!r} lie on a line "
+                "between two others, as SMOTE's synthetic rows do",
+                "Every figure will be too good. Use the table from before resampling.",
+            )
+
+
+RULES: list[Callable[[Dataset], Iterator[Finding]]] = [_giveaways, _resampled]

@@ -1,24 +1,30 @@
 """Find the columns that, alone, know too much about the target."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import pandas as pd
 
 from ..metrics.ranking import Ranking
 from ..validation.labels import Mask
 from .cells import as_word
+from .groups import is_measurement
 
 _PERFECT = 0.995
 _FEW_VALUES = 20
 _CHANCE = 1e-6
 
 
-def _groups(column: pd.Series) -> pd.Series:
-    """Name each row's value; of a measurement, only whether it is the usual one."""
-    if column.dtype.kind == "f" and column.nunique() > _FEW_VALUES:
-        usual = column.mode()[0]
-        names = np.where(column == usual, f"{usual:g}", f"not {usual:g}")
-        column = pd.Series(names).where(column.notna().to_numpy())
-    return column.reset_index(drop=True)
+def _partitions(column: pd.Series) -> Iterator[pd.Series]:
+    """Name each row by its value, by having the usual value, and by being filled."""
+    column = column.reset_index(drop=True)
+    is_filled = column.notna()
+    if not is_measurement(column) or column.nunique() <= _FEW_VALUES:
+        yield column
+    for usual in column.mode()[:1].tolist():
+        names = np.where(column == usual, as_word(usual), f"not {as_word(usual)}")
+        yield pd.Series(names).where(is_filled)
+    yield pd.Series("filled in", column.index).where(is_filled)
 
 
 def single_column_auc(column: pd.Series, positive: Mask) -> float:
@@ -42,15 +48,17 @@ def giveaway(column: pd.Series, positive: Mask) -> str:
     """Say how a column gives the target away, or return an empty string."""
     if (auc := single_column_auc(column, positive)) >= _PERFECT:
         return f"alone, it separates the classes (AUC {auc:.3f})"
-    tally = (
-        pd.Series(positive).groupby(_groups(column), dropna=False).agg(["sum", "size"])
-    )
-    is_sure = (tally["sum"] >= 0.98 * tally["size"]) & (
-        positive.mean() ** tally["sum"] < _CHANCE / len(tally)
-    )
-    sure = tally[is_sure].sort_values("sum")
-    if sure["sum"].sum() < max(5, 0.05 * positive.sum()):
+    found = []
+    for names in _partitions(column):
+        tally = pd.Series(positive).groupby(names, dropna=False).agg(["sum", "size"])
+        is_sure = (tally["sum"] >= 0.98 * tally["size"]) & (
+            positive.mean() ** tally["sum"] < _CHANCE / len(tally)
+        )
+        sure = tally[is_sure].sort_values("sum")
+        if sure["sum"].sum() >= max(5, 0.05 * positive.sum()):
+            found.append((*sure.iloc[-1], sure.index[-1]))
+    if not found:
         return ""
-    value, (hits, rows) = sure.index[-1], sure.iloc[-1]
+    hits, rows, value = max(found, key=lambda entry: entry[0])
     state = "missing" if pd.isna(value) else as_word(value)
     return f"where it is {state}, {hits:,} of {rows:,} rows are positive"

@@ -1,7 +1,6 @@
 """Decide what a column is: numbers, categories, or something to leave out."""
 
 import re
-from difflib import get_close_matches
 from numbers import Number
 from typing import Any
 
@@ -9,11 +8,13 @@ import numpy as np
 import pandas as pd
 
 from ..validation.features import MOST_CATEGORIES
-from .cells import as_word, key
+from .cells import key
+from .columns import GROUPED_DIGITS, PLAIN_READER
+from .spelling import Spelling
 
-NUMBER, CATEGORY = "number", "category"
+NUMBER, CATEGORY, GROUP = "number", "category", "group"
 IDENTIFIER, CONSTANT, FREE_TEXT, DATE = "identifier", "constant", "free text", "date"
-TOO_VARIED = "too many categories"
+TOO_VARIED, SAVED_INDEX = "too many categories", "saved index"
 
 _FEW = 20
 _MANY = 50
@@ -51,64 +52,15 @@ _IDENTIFYING_NAME = re.compile(
 )
 _SERIAL = re.compile(r"[a-z]+[-_# ]?\d+|[\da-f-]{16,}")
 _NUMBER_LIKE = re.compile(r"[^\w]*\d[\d.,' ’]*(?:e[-+]?\d+)?[^\w]*(?: ?[^\W\d]{1,6})?")
-_GROUPED_DIGITS = re.compile(
-    r"\W*\d+(?:(?:[.,' ’]\d{3})+(?:[.,]\d+)?|[.,]\d+)(?: \D+|\W*)"
+_NUMBERING_NAME = re.compile(
+    r"(?i:(?:^|[\W_])(?:number|no|nr|num|nbr|code|key|ref|index)\.?$|^unnamed: \d+$)"
+    r"|[a-z](?:Number|No)$|[号號#]$"
 )
-
-
-def place_of(rows: pd.Series) -> str:
-    """Say where the first marked row is, as in "line 12"."""
-    return f"{rows.index.name or 'row'} {rows.idxmax()}"
-
-
-def find_column(table: pd.DataFrame, wanted: object, purpose: str) -> Any:
-    """Match a column's name without regard to spaces or letter case."""
-    names = {key(name): name for name in table}
-    if key(wanted) in names:
-        return names[key(wanted)]
-    near = get_close_matches(key(wanted), names, n=1)
-    raise ValueError(
-        f"There is no {purpose} column {wanted!r}. "
-        + (f"Did you mean {names[near[0]]!r}? " if near else "")
-        + f"The columns are {list(table)[:40]}. If those are not its names, give "
-        "their line with --header-line (0 for none)."
-    )
-
-
-def spellings(column: pd.Series) -> dict[str, Any]:
-    """Map each value's key to the commonest way in which it is written."""
-    return {key(v): v for v in column.value_counts(sort=True).index[::-1]}
-
-
-def as_categories(column: pd.Series, known: dict[str, Any]) -> pd.Series:
-    """Write each value as text, in its known spelling if it has one."""
-    written = {v: as_word(known.get(key(v), v)) for v in column.dropna().unique()}
-    return column.astype(object).map(written).astype("str").astype("category")
-
-
-def as_numbers(column: pd.Series) -> pd.Series:
-    """Return floats, or name the first cell that is not a number."""
-    if column.dtype.kind == "M":
-        return (column - pd.Timestamp(0, tz=column.dt.tz)).dt.total_seconds()
-    is_word = (
-        column.map(lambda v: isinstance(v, str)) if column.dtype.kind == "O" else None
-    )
-    if is_word is None or not is_word.any():
-        return column.astype(np.float64)
-    word = column[is_word.astype(bool)].iloc[0]
-    if _GROUPED_DIGITS.fullmatch(word):
-        marks = dict.fromkeys(re.findall(r"(?<=\d)\D(?=\d{3}(?!\d))", word))
-        ways = [f'--thousands "{mark}"' for mark in marks]
-        ways += [
-            f'--decimal "{m}"' for m in re.findall(r"(?<=\d)[.,](?=\d+\D*$)", word)
-        ]
-        remedy = f"Say how numbers are written, with {' or '.join(ways)}"
-    else:
-        remedy = f"Mend the cell, or mark it as a gap with --missing {word!r}"
-    raise ValueError(
-        f"Column {column.name!r} looks like numbers, but {place_of(is_word)} holds "
-        f"{word!r}. {remedy}; or name the column with --categorical or --drop."
-    )
+_PANDAS_INDEX = re.compile(r"__index_level_\d+__")
+_DATING_NAME = re.compile(r"(?:^|[\W_])(?<!to[\W_])(?:date|timestamp)(?:$|[\W_])")
+# From about 1955 to 2050 as a spreadsheet's days; from 2000 to 2040 as Unix time.
+_DAY_COUNTS = (20_000, 55_000)
+_UNIX_TIMES = [(9.4e8 * unit, 2.2e9 * unit) for unit in (1, 1e3, 1e6, 1e9)]
 
 
 def _share(pattern: re.Pattern[str], words: list[str]) -> float:
@@ -126,7 +78,27 @@ def _are_dates(whole: pd.Series, name: object) -> bool:
         )
         if days.dt.year.between(1900, 2099).all():
             return True
-    return bool(re.search(r"(?:^|[\W_])(?:date|timestamp)(?:$|[\W_])", key(name)))
+    low, high = whole.min(), whole.max()
+    is_named = bool(_DATING_NAME.search(key(name)))
+    if any(first < low and high < last for first, last in _UNIX_TIMES):
+        return is_named or bool(high < 1.15 * low)  # amounts spread more widely
+    return is_named and bool(_DAY_COUNTS[0] < low and high < _DAY_COUNTS[1])
+
+
+def _numbers_the_rows(values: pd.Series, distinct: pd.Series) -> bool:
+    """Tell a counter or an account number from a measurement that seldom repeats."""
+    if len(distinct) <= 0.9 * len(values):
+        return False
+    if distinct.max() - distinct.min() < 1.5 * len(distinct):
+        return True
+    if distinct.diff().value_counts(normalize=True).iloc[0] > 0.8:
+        return True
+    # A measurement has about one tie for every two values that differ by 1.
+    neighbours = np.count_nonzero(np.diff(np.sort(distinct)) == 1)
+    if neighbours > 25 and len(values) - len(distinct) < neighbours / 20:
+        return True
+    # Otherwise scattered account numbers look just like amounts: only a name can tell.
+    return bool(_NUMBERING_NAME.search(str(values.name)))
 
 
 def _role_of_numbers(values: pd.Series, is_named_id: bool) -> str:
@@ -135,15 +107,20 @@ def _role_of_numbers(values: pd.Series, is_named_id: bool) -> str:
         return NUMBER
     if not is_named_id and _are_dates(distinct, values.name):
         return DATE
-    # A counter or an account number, not a measurement that happens not to repeat.
-    is_counter = len(distinct) > 0.9 * len(values) and (
-        distinct.max() - distinct.min() < 1.5 * len(distinct)
-        or distinct.diff().value_counts(normalize=True).iloc[0] > 0.8
-        or 10**9 < distinct.min() < distinct.max() < 10 * distinct.min()
-    )
-    return (
-        IDENTIFIER if len(distinct) > _FEW and (is_named_id or is_counter) else NUMBER
-    )
+    if len(distinct) > _FEW and (is_named_id or _numbers_the_rows(values, distinct)):
+        return IDENTIFIER
+    return NUMBER
+
+
+def _is_amount(word: str, among_numbers: bool) -> bool:
+    """Say whether a word is a number that could not be read, and not a code."""
+    if GROUPED_DIGITS.fullmatch(word):
+        return True
+    if word.isdigit() or not (
+        _NUMBER_LIKE.fullmatch(word) or PLAIN_READER.quantity(word)
+    ):
+        return False
+    return among_numbers or not re.fullmatch(r"\d+[^\W\d]{2,}|\d+[^\W\dkmb]", word)
 
 
 def _mostly_numbers(numbers: int, words: int) -> bool:
@@ -159,16 +136,24 @@ def holds_numbers(column: pd.Series) -> list[Any] | None:
     return words if _mostly_numbers(len(values) - len(words), len(words)) else None
 
 
-def role_of(column: pd.Series) -> str:
+def role_of(column: pd.Series, spelling: Spelling | None) -> str:
     """Classify a column. `NUMBER` may be returned for one that has stray words."""
     values = column.dropna()
+    if _PANDAS_INDEX.fullmatch(str(column.name)):
+        return SAVED_INDEX
     if column.dtype.kind == "M":
         return DATE
     distinct = values.unique()
     is_named_id = bool(_IDENTIFYING_NAME.search(str(column.name)))
     others = [] if column.dtype.kind in "iuf" else distinct
-    texts = [v for v in others if isinstance(v, bool) or not isinstance(v, Number)]
-    numbers, words = len(distinct) - len(texts), list(dict.fromkeys(map(key, texts)))
+    is_declared = column.dtype == "category"
+    texts = [
+        v
+        for v in others
+        if is_declared or isinstance(v, bool) or not isinstance(v, Number)
+    ]
+    spelt = dict.fromkeys(map(spelling.written, texts)) if spelling else {}
+    numbers, words = len(distinct) - len(texts), list(map(key, spelt))
     count = numbers + len(words)
     if words and _share(_DATE, words) > 0.5 and len(words) > numbers:
         return DATE
@@ -179,11 +164,14 @@ def role_of(column: pd.Series) -> str:
         return _role_of_numbers(pd.to_numeric(values), is_named_id)
     if is_named_id and count > _FEW:
         return IDENTIFIER
-    misread = [w for w in words if _NUMBER_LIKE.fullmatch(w) and not w.isdigit()]
-    if count <= _FEW:  # "1st" and "2nd" are names, but "1,5" is not
-        misread = [word for word in misread if _GROUPED_DIGITS.fullmatch(word)]
-    strays = len(words) - len(misread)
-    if _mostly_numbers(numbers + len(misread), strays):
+    # Among a few values, "1st" and "2nd" are names, but "1,5" is not.
+    misread = sum(
+        _is_amount(word, numbers > 0)
+        if count > _FEW
+        else bool(GROUPED_DIGITS.fullmatch(word))
+        for word in words
+    )
+    if not is_declared and _mostly_numbers(numbers + misread, len(words) - misread):
         return NUMBER
     is_mostly_unique = count > _FEW and count > len(values) / 2
     if count > _FEW and np.mean([word.count(" ") for word in words]) >= 3:

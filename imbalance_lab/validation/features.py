@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import narwhals.stable.v2 as nw
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
@@ -10,13 +11,63 @@ from scipy import sparse
 MOST_CATEGORIES = 500
 
 
+def _pandas_column(column: nw.Series[Any]) -> pd.Series:
+    # Through NumPy, because converting whole frames needs pyarrow.
+    if column.dtype == nw.Decimal:
+        column = column.cast(nw.Float64)
+    values = pd.Series(column.to_numpy())
+    is_category = column.dtype in (nw.Categorical, nw.Enum)
+    return values.astype("category") if is_category else values
+
+
+def is_frame(X: Any) -> bool:
+    """Say whether X is any library's data frame, and so has column names."""
+    return isinstance(nw.from_native(X, pass_through=True), nw.DataFrame | nw.LazyFrame)
+
+
+def to_pandas(X: Any) -> Any:
+    """Return another library's data frame as pandas', and anything else as it is."""
+    if isinstance(X, pd.DataFrame) or not is_frame(X):
+        return X
+    frame = nw.from_native(X)
+    frame = frame.collect() if isinstance(frame, nw.LazyFrame) else frame
+    return pd.DataFrame({name: _pandas_column(frame[name]) for name in frame.columns})
+
+
+def is_documents(X: Any) -> bool:
+    """Say whether X is one text for each row, as a vectoriser takes them."""
+    is_flat = isinstance(X, list | tuple) or len(getattr(X, "shape", ())) == 1
+    return is_flat and not sparse.issparse(X) and any(isinstance(x, str) for x in X)
+
+
+def as_features(X: Any) -> Any:
+    """Return the features as a data frame, or as a sparse matrix if they are one."""
+    if is_documents(X):
+        return pd.DataFrame({"text": list(X)})
+    if not sparse.issparse(X):
+        return as_frame(X)
+    matrix = sparse.csr_matrix(X, dtype=np.float64, copy=True)
+    matrix.sum_duplicates()
+    matrix.eliminate_zeros()
+    return matrix
+
+
 def as_frame(X: Any) -> pd.DataFrame:
     """Return the features as a data frame whose index is the row's position."""
     if sparse.issparse(X):
         raise ValueError("X is sparse; pass a data frame or a dense array.")
+    X = to_pandas(X)
+    if not isinstance(X, pd.DataFrame | list | tuple):
+        X = np.asarray(X)
+    if np.ndim(X) == 2 and not np.shape(X)[1]:
+        raise ValueError(
+            f"X has 0 feature(s) (shape={np.shape(X)}) while a minimum of 1 is "
+            "required."
+        )
     if np.ndim(X) != 2 or 0 in np.shape(X):
         raise ValueError(
-            f"X must be a table that is not empty, but has shape {np.shape(X)}."
+            f"X must be a table that is not empty, but has shape {np.shape(X)}. "
+            "Reshape your data to a row for each sample and a column for each feature."
         )
     frame = pd.DataFrame(X).infer_objects().reset_index(drop=True)
     if frame.columns.has_duplicates:
@@ -28,6 +79,8 @@ def as_frame(X: Any) -> pd.DataFrame:
                 f"Column {name!r} holds dates or durations. Turn it into a number, "
                 "such as days since the start, or drop it."
             )
+        if column.dtype.kind == "c":
+            raise ValueError(f"Complex data not supported, as in column {name!r}.")
         if column.dtype == object and _holds_only_numbers(column):
             frame[name] = column = pd.to_numeric(column)
         if column.dtype.kind == "f" and np.isinf(column).any():
@@ -63,7 +116,20 @@ def column_names(frame: pd.DataFrame, chosen: Any) -> list[Any]:
 
 def like_features(frame: pd.DataFrame, X: Any) -> Any:
     """Return `frame` in the container that the caller used for `X`."""
-    return frame if isinstance(X, pd.DataFrame) else frame.to_numpy()
+    if isinstance(X, pd.DataFrame) or sparse.issparse(X):
+        return frame
+    if is_documents(X):
+        return frame["text"].tolist()
+    if not is_frame(X):
+        return frame.to_numpy()
+    given = nw.from_native(X).lazy().head(0).collect()
+    schema = {
+        name: nw.Float64() if frame[name].dtype.kind == "f" else kind
+        for name, kind in given.schema.items()
+    }
+    values = frame.astype(object).where(frame.notna(), None)
+    cells = {name: values[name].tolist() for name in schema}
+    return nw.from_dict(cells, schema, backend=given.implementation).to_native()
 
 
 def distinct_values(column: pd.Series) -> list[Any]:

@@ -60,9 +60,10 @@ def check_two_classes(
 
 def scarcest_class(y: ArrayLike, units: ArrayLike | None = None) -> tuple[Any, int]:
     """Return the class with the fewest rows, and how many; a unit counts once."""
-    members = pd.Series(np.arange(np.size(y)) if units is None else np.asarray(units))
-    counts = members.groupby(np.asarray(y)).nunique()
-    return counts.index.tolist()[counts.argmin()], int(counts.min())
+    if units is not None:
+        y = pd.DataFrame({"y": np.asarray(y), "unit": units}).drop_duplicates()["y"]
+    classes, counts = np.unique(y, return_counts=True)
+    return classes.tolist()[counts.argmin()], int(counts.min())
 
 
 def choose_positive(

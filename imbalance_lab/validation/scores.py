@@ -10,11 +10,31 @@ from numpy.typing import ArrayLike, NDArray
 from .labels import Mask, as_vector, check_same_length, positive_rows
 
 
+def _as_floats(exact: NDArray[Any], name: str) -> NDArray[np.float64]:
+    """Convert Python's numbers, unless that would make different ones equal."""
+    try:
+        floats = exact.astype(np.float64)
+    except OverflowError:
+        floats = None
+    if floats is None or len(np.unique(floats)) < len(set(exact[~np.isnan(floats)])):
+        raise ValueError(
+            f"{name} holds numbers that are too large or too close for 64 bits to "
+            "tell apart. Subtract the smallest from each, or pass their ranks."
+        )
+    return floats
+
+
 def as_scores(y_score: ArrayLike, name: str = "y_score") -> NDArray[Any]:
     """Return finite numbers. Integers stay integers, so large ones stay distinct."""
     scores = np.asarray(as_vector(y_score, name))
     if scores.dtype.kind == "O" and not any(isinstance(s, str) for s in scores):
-        scores = np.where(pd.isna(scores), np.nan, scores).astype(np.float64)
+        scores = _as_floats(np.where(pd.isna(scores), np.nan, scores), name)
+    elif (
+        isinstance(y_score, list | tuple)
+        and scores.dtype.kind == "f"
+        and (np.abs(scores) >= 2**53).any()  # NumPy may have rounded integers
+    ):
+        _as_floats(np.array(y_score, dtype=object).ravel(), name)
     if scores.dtype.kind not in "biuf":
         raise ValueError(
             f"{name} must hold numbers, but starts with {scores[:3].tolist()}. "

@@ -1,13 +1,30 @@
 import json
+import os
 import re
+import subprocess
+import sys
+import time
 from html import unescape
+from pathlib import Path
+from pkgutil import resolve_name
 
+import numpy as np
+import pandas as pd
+import psutil
 import pytest
-from joblib import parallel_config
+from imblearn.over_sampling import SMOTE
+from joblib import cpu_count, parallel_config
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import StratifiedKFold, cross_val_predict
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
+import imbalance_lab as lab
 from imbalance_lab.cli.main import main
+from imbalance_lab.cli.options import MODELS
+from imbalance_lab.validation import destination
 from tests.course.lessons import BOOK
-from tests.examples import payments
+from tests.examples import payments, rare_rows
 
 NAME = "<script>a</script> $x$ {{ 1 }} \"'); print(1) #"
 LABEL = "<b>'yes\" \\"
@@ -112,7 +129,10 @@ def test_the_report_keeps_text_as_text_and_its_code_reproduces_it(
     [
         (["--target", "absent"], "no target column"),
         (["--target", "city"], "3 classes"),
-        (["--target", "fraud", "--budget", 5], "at most 1"),
+        (
+            ["--target", "fraud", "--budget", 5],
+            "--budget must be a number above 0 and at most 1",
+        ),
         (["--target", "fraud", "--costs", 0, 1], "above 0"),
         (["--target", "fraud", "--seed", -1], "--seed"),
         (["--target", "fraud", "--encoding", "rot13"], "--encoding"),
@@ -140,3 +160,123 @@ def test_a_model_without_skill_is_not_recommended(command):
     _, out, _ = command("--target", "fraud", "--drop", "amount")
     assert "no clear sign that the model beats guessing" in out
     assert "use the plain model" not in out
+
+
+def record_of(command, *options, table):
+    return json.loads(command("--target", "y", "--json", *options, table=table)[1])
+
+
+def test_the_command_keeps_each_subject_in_one_fold(command):
+    noise, y = rare_rows(100, 25, columns=60, shift=0)
+    subject = np.repeat(range(100), 4)
+    rows = noise[subject] + np.random.default_rng(0).normal(0, 0.01, (400, 60))
+    table = pd.DataFrame(rows).add_prefix("x").assign(wer=subject, y=y[subject])
+    for options in ([], ["--group", "wer"]):
+        record = record_of(command, *options, table=table)
+        assert record["roles"]["wer"] == "group"
+        assert record["summary"]["none"]["roc_auc"] < 0.7
+    assert (
+        record_of(command, "--drop", "wer", table=table)["summary"]["none"]["roc_auc"]
+        > 0.9
+    )
+
+
+@pytest.mark.parametrize(
+    ("options", "goal"),
+    [
+        (["--costs", 1, 20], lab.MinCost(1, 20)),
+        (["--min-recall", 0.9], lab.RecallAtLeast(0.9)),
+        (["--min-precision", 0.7], lab.PrecisionAtLeast(0.7)),
+        (["--budget", 0.05], lab.FlagAtMost(0.05)),
+    ],
+)
+def test_the_advised_threshold_serves_the_goal(command, options, goal):
+    X, y = rare_rows(1000, 100, shift=1.3)
+    record = record_of(
+        command, *options, table=pd.DataFrame(X).add_prefix("x").assign(y=y)
+    )
+    model = make_pipeline(
+        StandardScaler(), LogisticRegression(solver="newton-cholesky")
+    )
+    folds = StratifiedKFold(5, shuffle=True, random_state=0)
+    held_out = cross_val_predict(model, X, y, cv=folds, method="predict_proba")[:, 1]
+    best = lab.choose_threshold(y, held_out, goal).threshold
+    assert (record["choice"], record["threshold"]) == ("none", pytest.approx(best))
+    printed = float(re.search(r"score (\S+) or more", record["advice"])[1])
+    assert ((held_out >= printed) == (held_out >= best)).all()
+    plain = record["summary"]["none"]
+    assert f"caught {plain['recall']:.0%} of the positives" in record["advice"]
+    assert f"{plain['precision']:.0%} of its alarms" in record["advice"]
+
+
+def test_the_default_booster_does_not_diverge_on_very_few_positives():
+    kind, settings, _ = MODELS["boosting"]
+    booster = resolve_name(f"sklearn.{kind}")(**settings, random_state=0)
+    X, y = rare_rows(20_000, 30, shift=2.5)
+    new, truth = rare_rows(20_000, 200, shift=2.5, seed=1)
+
+    def precision(model):
+        return lab.average_precision(truth, model.fit(X, y).decision_function(new))
+
+    assert (
+        precision(booster) > precision(booster.set_params(l2_regularization=0)) + 0.05
+    )
+
+
+def test_a_resampled_table_is_doubted_in_the_advice(command):
+    X, y = SMOTE(sampling_strategy=0.8, random_state=0).fit_resample(*rare_rows())
+    record = record_of(command, table=pd.DataFrame(X).add_prefix("x").assign(y=y))
+    assert record["findings"][0]["rule"] in record["advice"]
+
+
+def test_an_unwritable_folder_is_found_before_the_wait(command, tmp_path, monkeypatch):
+    def denied(dir):  # root may write anywhere, so permissions cannot test this
+        raise PermissionError(13, "Permission denied")
+
+    monkeypatch.setattr(destination, "TemporaryFile", denied)
+    status, out, err = command("--target", "fraud", "--report", tmp_path / "r.html")
+    assert (status, out) == (2, "")
+    assert "r.html: Permission denied" in err
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such modes")
+def test_a_replaced_report_stays_private(command, tmp_path):
+    report = tmp_path / "r.html"
+    report.touch(0o600)
+    command("--target", "fraud", "--report", report)
+    assert report.stat().st_size
+    assert report.stat().st_mode & 0o777 == 0o600
+
+
+PROGRAM = Path(sys.executable).with_name("imbalance-lab")
+
+
+def test_any_label_can_be_printed_under_any_encoding(tmp_path):
+    payments().replace("yes", "欺诈").to_csv(tmp_path / "t.csv", index=False)
+    done = subprocess.run(
+        [PROGRAM, "compare", tmp_path / "t.csv", "--target", "fraud"],
+        env=os.environ | {"PYTHONIOENCODING": "cp1252", "LOKY_MAX_CPU_COUNT": "1"},
+        capture_output=True,
+    )
+    assert done.returncode == 0, done.stderr
+    assert rb"\u6b3a\u8bc8" in done.stdout
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such signal")
+@pytest.mark.skipif(cpu_count() < 2, reason="one core has no workers")
+def test_sigterm_stops_the_workers():
+    arguments = [lab.example_file(), "--target", "diagnosis", "--model", "forest"]
+    with psutil.Popen(
+        [PROGRAM, "compare", *arguments], stdout=subprocess.DEVNULL
+    ) as process:
+        while not any(
+            "LokyProcess" in " ".join(c.cmdline()) for c in process.children()
+        ):
+            assert process.poll() is None
+            time.sleep(0.1)
+        time.sleep(1)
+        family = process.children(recursive=True)
+        process.terminate()
+        assert process.wait(60) == 143
+    alive = psutil.wait_procs(family, timeout=10)[1]
+    assert [p for p in alive if p.status() != psutil.STATUS_ZOMBIE] == []

@@ -211,3 +211,32 @@ def test_differences_need_a_plain_model():
         run(strategies=["ros"]).differences()
     with pytest.raises(ValueError, match="measure must be one of"):
         run().differences("auc")
+
+
+def test_the_summary_counts_what_each_sampler_leaves():
+    summary = run(None, *rare_rows(shift=9), strategies=None).summary
+    assert set(summary["positives_before"]) == {24}
+    assert set(summary["negatives_before"]) == {136}
+    after = summary[["positives_after", "negatives_after"]].T.to_dict("list")
+    assert (after["none"], after["ros"], after["rus"]) == (
+        [24, 136],
+        [136, 136],
+        [24, 24],
+    )
+    noted = summary["note"][summary["note"] != ""]
+    assert noted.to_dict() == {"enn": "the sampler left the class sizes as they were"}
+
+
+@pytest.mark.parametrize(
+    ("sampler", "kind"),
+    [
+        (RandomUnderSampler(sampling_strategy={0: 4}), "negatives"),
+        (RandomUnderSampler(sampling_strategy={1: 4}), "positives"),
+        (
+            make_pipeline(SMOTE(), RandomUnderSampler(sampling_strategy={0: 20})),
+            "negatives",
+        ),
+    ],
+)
+def test_a_sampler_that_nearly_erases_a_class_is_noted(sampler, kind):
+    assert f"removed most of the {kind}" in repr(run(strategies={"mine": sampler}))

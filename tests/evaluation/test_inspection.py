@@ -127,7 +127,7 @@ def test_a_repeating_identifier_keeps_its_rows_together():
 
 def test_identifiers_that_cross_need_a_choice():
     assert inspected(patient=ROW // 2, ward_id=ROW // 6).roles["ward_id"] == "group"
-    with pytest.raises(ValueError, match=r"cut across each other.*--group"):
+    with pytest.raises(ValueError, match=r"cut across each other.*group="):
         inspected(patient=ROW // 2, doctor_id=ROW % 25)
 
 
@@ -158,7 +158,7 @@ def test_the_fewest_positives_that_the_message_names_do_work():
         ({"target": "frud"}, "Did you mean 'fraud'"),
         ({"target": "city"}, "3 classes"),
         ({"positive": "maybe"}, "not among the classes"),
-        ({"drop": ["cost"]}, "no --drop column 'cost'"),
+        ({"drop": ["cost"]}, "no drop= column 'cost'"),
         ({"group": "fraud"}, "is the target"),
         ({"drop": list(TABLE)[:-1]}, "No column is left"),
     ],

@@ -31,22 +31,19 @@ def test_equal_to_a_pipeline_cut_by_hand(estimator, rare):
     method = "decision_function" if isinstance(estimator, SVC) else "predict_proba"
 
     def of_rare(output):
-        is_last = rare > "ok"
-        return (
-            output[:, int(is_last)] if output.ndim == 2 else output * (2 * is_last - 1)
-        )
+        return output[:, 1] if output.ndim == 2 else output
 
     pipeline = make_pipeline(StandardScaler(), SMOTE(random_state=0), estimator)
     held_out = of_rare(
         cross_val_predict(
-            pipeline, X, y, cv=PredefinedSplit(result.fold_of_row), method=method
+            pipeline, X, flags, cv=PredefinedSplit(result.fold_of_row), method=method
         )
     )
     np.testing.assert_allclose(result.scores["smote"], held_out)
     cut = lab.choose_threshold(flags, held_out, goal).threshold
     new = rare_rows(seed=1)[0]
     expected = np.where(
-        of_rare(getattr(pipeline.fit(X, y), method)(new)) >= cut, rare, "ok"
+        of_rare(getattr(pipeline.fit(X, flags), method)(new)) >= cut, rare, "ok"
     )
     assert isinstance(model, FixedThresholdClassifier)
     assert model.predict(new).tolist() == expected.tolist()
@@ -72,7 +69,8 @@ def test_raw_rows_however_they_arrive():
     np.testing.assert_allclose(
         model.predict_proba(pd.DataFrame([record])), expected[[gappy]]
     )
-    assert model.predict(X[:1].assign(sex="unseen")).shape == (1,)
+    with pytest.warns(UserWarning, match="'sex' has 1 row of 1"):
+        assert model.predict(X[:1].assign(sex="unseen")).shape == (1,)
     with pytest.raises(ValueError, match=r"lacks the columns \['TSH'\]"):
         model.predict(X.drop(columns="TSH"))
     with pytest.raises(ValueError, match="'TSH' held numbers"):

@@ -1,8 +1,12 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
 from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import f1_score
+from sklearn.tree import DecisionTreeClassifier
 
 import imbalance_lab as lab
 from imbalance_lab.evaluation.verdict import holm, judged
@@ -77,3 +81,33 @@ def test_the_words_carry_the_numbers():
     )
     assert result.verdict.splitlines()[1] == line
     assert line in repr(result)
+
+
+@pytest.mark.parametrize(("goal", "sign"), [(lab.MaxF(), 1), (lab.MinCost(1, 5), -1)])
+@pytest.mark.parametrize(
+    ("gains", "expected"),
+    [
+        ({"a": 0.1, "b": 0.3, "c": 0.2, "bad": -0.4}, "b"),
+        ({"a": 0.1, "bad": -0.4}, "a"),
+        ({"unclear": 0.01, "bad": -0.4}, "none"),
+    ],
+)
+def test_the_choice_is_the_best_of_the_clearly_better(goal, sign, gains, expected):
+    result = lab.compare(
+        LogisticRegression(), *rare_rows(), strategies=["none"], n_jobs=1
+    )
+    table = folds(**{name: sign * (WOBBLE + gain) for name, gain in gains.items()})
+    assert replace(result, summary=judged(table, "none", goal)).choice == expected
+
+
+def test_a_remedy_that_really_helps_is_chosen_advised_and_refitted():
+    # No split gains this much while the positives are rare.
+    model = DecisionTreeClassifier(min_impurity_decrease=0.3)
+    X, y = rare_rows(shift=3)
+    result = lab.compare(model, X, y, strategies=["none", "enn", "ros"], n_jobs=1)
+    assert result.choice == "ros"
+    assert result.advice.startswith("Use ros, which is clearly better than the plain")
+    assert result.threshold() == result.threshold("ros")
+    new, truth = rare_rows(2000, 300, shift=3, seed=1)
+    assert f1_score(truth, result.refit().predict(new)) > 0.7
+    assert f1_score(truth, result.refit("none").predict(new)) < 0.7

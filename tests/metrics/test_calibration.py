@@ -71,3 +71,22 @@ def test_options_are_checked():
         lab.correct_prior([0.5], trained_rate=0.5, true_rate=4)
     with pytest.raises(ValueError, match="bins must be"):
         lab.reliability_table([0, 1], [0, 1], bins=0)
+
+
+@pytest.mark.parametrize("inflation", [0, 4])
+def test_rare_positives_are_spread_over_several_groups(inflation):
+    rng = np.random.default_rng(0)
+    logits = rng.normal(-9, 3.5, 50_000)
+    y, chance = (
+        rng.random(50_000) < special.expit(logits),
+        special.expit(logits + inflation),
+    )
+    assert y[chance > np.quantile(chance, 0.9)].sum() > 0.9 * y.sum()
+    table = lab.reliability_table(y, chance)
+    assert len(table) == 10
+    assert (table["rows"] * table["observed"]).max() <= y.sum() / 4
+    groups = np.split(np.argsort(chance), table["rows"].cumsum()[:-1])
+    np.testing.assert_allclose(table["observed"], [y[rows].mean() for rows in groups])
+    np.testing.assert_allclose(
+        table["predicted"], [chance[rows].mean() for rows in groups]
+    )

@@ -134,3 +134,13 @@ def test_reliability_and_intervals_draw_their_numbers():
 def test_only_two_columns_can_be_scattered():
     with pytest.raises(ValueError, match="exactly two number columns"):
         lab.plot_points(np.c_[X, X], Y)
+
+
+@pytest.mark.parametrize(
+    "plot", [lab.plot_roc, lab.plot_precision_recall, lab.plot_reliability]
+)
+def test_a_name_with_a_leading_underscore_is_in_the_legend(plot):
+    ax = plot([0, 1, 0, 1], {"_x": [0.1, 0.9, 0.4, 0.3]})
+    legend = ax.get_legend() or ax.figure.legends[0]
+    assert [t.get_text()[:2] for t in legend.get_texts()].count("_x") == 1
+    assert len(legend.get_texts()) <= 2

@@ -1,5 +1,6 @@
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -7,7 +8,7 @@ from imblearn import FunctionSampler, combine, over_sampling, under_sampling
 from imblearn.over_sampling import SMOTE
 from imblearn.pipeline import make_pipeline
 from scipy.spatial.distance import cdist
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 import imbalance_lab as lab
 from imbalance_lab.resampling.enn import quickly_edited
@@ -208,3 +209,49 @@ def test_repeated_editing_keeps_the_librarys_rows_with_text_labels(kind, kind_se
     kept = lab.resample(X, np.where(y, "poor", "fine"), sampler)
     sampler.fit_resample(StandardScaler().fit_transform(X), y)
     assert kept.origin.tolist() == sampler.sample_indices_.tolist()
+
+
+@pytest.mark.parametrize("dtype", [float, int, bool, "category"])
+@pytest.mark.parametrize("drop_first", [False, True])
+@pytest.mark.parametrize(
+    "strategy",
+    ["smote", "smoteenn", over_sampling.ADASYN(), under_sampling.ClusterCentroids()],
+    ids=str,
+)
+def test_encoded_categories_stay_categories(strategy, drop_first, dtype):
+    numbers, y = rare_rows(positives=40)
+    kinds = pd.Series(np.random.default_rng(0).choice(list("abcde"), 200))
+    dummies = pd.get_dummies(kinds, drop_first=drop_first).astype(dtype)
+    result = lab.resample(dummies.assign(size=numbers[:, 0]), y, strategy)
+    made = result.X[result.synthetic].drop(columns="size").astype(float)
+    assert len(made) > 5
+    assert made.isin([0, 1]).all(axis=None)
+    assert set(made.sum(axis=1)) <= ({0, 1} if drop_first else {1})
+
+
+def test_sparse_one_hot_rows_stay_one_hot():
+    _, y = rare_rows()
+    kinds = np.random.default_rng(0).integers(6, size=(200, 3))
+    result = lab.resample(OneHotEncoder().fit_transform(kinds), y, "smote")
+    assert result.synthetic.sum() == 140
+    assert set(result.X.data) == {1}
+    assert set(result.X.getnnz(axis=1)) == {3}
+
+
+def test_polars_comes_back_as_polars():
+    X, y = mixed_table()
+    X = X[["text", "size", "flag"]]
+    result = lab.resample(pl.DataFrame(X.to_dict("list")).fill_nan(None), y, "smote")
+    expected = pl.DataFrame(lab.resample(X, y, "smote").X.to_dict("list"))
+    assert result.X.equals(expected.fill_nan(None))
+
+
+@pytest.mark.parametrize(
+    "asked", [{"fraud": 50}, lambda y: {"fraud": 20 + sum(y == "fraud")}]
+)
+def test_a_ratio_may_name_the_callers_labels(asked):
+    X, y = mixed_table()
+    assert (
+        lab.resample(X, y, SMOTE(sampling_strategy=asked)).counts()["total"]["fraud"]
+        == 50
+    )

@@ -329,3 +329,34 @@ def test_sqlite_row_factory_is_bypassed():
 def test_other_connections_are_refused():
     with pytest.raises(ValueError, match="got str"):
         lab.sql_auc("scores.db", "t")
+
+
+def test_big_integers_beside_a_null_stay_distinct_segments(db):
+    names = [2**60 + 2, 2**60 + 1, None]
+    columns = "label INTEGER, score DOUBLE, shop BIGINT"
+    db.store([0, 1] * 3, [1, 2, 2, 1, 1, 1], np.repeat(names, 2), columns=columns)
+    found = lab.sql_auc_by(db.connection, "t", "shop")["auc"]
+    assert list(found.items()) == [(2**60 + 1, 0), (2**60 + 2, 1), (None, 0.5)]
+    both = lab.sql_auc_by(db.connection, "t", ["shop", "label"]).index
+    assert [shop for shop, _ in both[:4:2]] == [2**60 + 1, 2**60 + 2]
+
+
+@pytest.mark.parametrize("db", ["sqlite"], indirect=True)
+def test_sqlite_columns_may_hold_any_type(db):
+    segments = ["a", "a", None, None, 1, 1]
+    db.store([0, 1] * 3, [1, 2, 1, 1, 2, 1], segments, columns="label, score, shop")
+    assert lab.sql_auc_by(db.connection, "t", "shop")["auc"].tolist() == [0, 1, 0.5]
+    db.store([b"0", b"1"], [1, 2], columns="label, score")
+    with pytest.raises(ValueError, match="'label' holds binary values"):
+        lab.sql_auc(db.connection, "t", pos_label=b"1")
+
+
+@pytest.mark.parametrize("name", ["scored", "Counted", "ranked", "running", "totals"])
+def test_the_printed_query_runs_on_a_table_named_like_one_of_its_steps(db, name):
+    db.store(*FAWCETT)
+    db.run(f"CREATE TEMPORARY VIEW {db.quote(name)} AS SELECT * FROM t")
+    area, curve = (
+        db.run(lab.sql_query(db.dialect, name, curve=c)) for c in (False, True)
+    )
+    db.run(f"DROP VIEW {db.quote(name)}")
+    assert (area[0][2], len(curve)) == (pytest.approx(0.68), 20)

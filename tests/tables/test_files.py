@@ -10,8 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import imbalance_lab as lab
-from imbalance_lab.tables import files
+from imbalance_lab.tables import limits
 from imbalance_lab.tables.cells import CellReader
+from imbalance_lab.validation.wording import speaking_as_command
 from tests.examples import payments
 
 TABLE = payments()
@@ -122,8 +123,14 @@ def test_no_option_is_needed(saved, name):
 )
 def test_the_message_names_the_option_that_works(saved, content, message, options):
     path = saved(content)
-    with pytest.raises(ValueError, match=message):
+    with speaking_as_command(), pytest.raises(ValueError, match=message):
         inspected(path)
+    with pytest.raises(ValueError, match=message.split("--")[0] + ".*") as in_python:
+        inspected(path)
+    assert "--" not in str(in_python.value)
+    assert all(
+        f"{name}=" in str(in_python.value) for name in set(options or ()) - {"target"}
+    )
     if options:
         assert_is_the_clean_table(inspected(path, **options))
 
@@ -176,7 +183,7 @@ def test_several_sheets_need_a_choice(tmp_path):
     with pd.ExcelWriter(tmp_path / "t.xlsx") as book:
         TABLE[:9].to_excel(book, sheet_name="Old", index=False)
         TABLE.to_excel(book, sheet_name="New", index=False)
-    with pytest.raises(ValueError, match=r"\['Old', 'New'\] with --sheet"):
+    with pytest.raises(ValueError, match=r"\['Old', 'New'\] with sheet="):
         inspected(tmp_path / "t.xlsx")
     assert_is_the_clean_table(inspected(tmp_path / "t.xlsx", sheet="new"))
 
@@ -187,9 +194,9 @@ def test_a_damaged_file_is_named(saved, name):
         inspected(saved(CLEAN, name))
 
 
-@pytest.mark.parametrize("limit", ["MOST_ROWS", "MOST_BYTES"])
+@pytest.mark.parametrize("limit", ["rows", "bytes"])
 def test_a_file_past_a_limit_is_refused(saved, monkeypatch, limit):
-    monkeypatch.setattr(files, limit, 20)
+    monkeypatch.setitem(limits.MOST, limit, 20)
     with pytest.raises(ValueError, match=r"over 20 .*limit"):
         inspected(saved(CLEAN))
 

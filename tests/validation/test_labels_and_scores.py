@@ -90,3 +90,20 @@ def test_input_is_left_unchanged(measure):
     y, score = np.array(Y), np.array(SCORE[::-1])
     measure(y, score)
     assert (y.tolist(), score.tolist()) == (Y, SCORE[::-1])
+
+
+@pytest.mark.parametrize(
+    "scores",
+    [[2**64, 2**64 + 1], [10**400, 1], [2**53 + 1, 2**53, 0.5], [2**63 + 1, 2**63, -1]],
+)
+def test_scores_that_floats_would_merge_are_refused(scores):
+    with pytest.raises(ValueError, match="too large or too close"):
+        lab.roc_auc([0, 1, 0][: len(scores)], scores)
+
+
+def test_huge_scores_that_stay_apart_are_ranked():
+    assert (
+        lab.roc_auc([0, 1], [2**64, 2**65])
+        == lab.roc_auc([0, 1], [2**63, 2**63 + 1])
+        == 1
+    )

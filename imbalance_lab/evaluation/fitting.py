@@ -1,0 +1,50 @@
+"""Fit a candidate's pipeline and score with it: the one way, for folds and for use."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn import config_context
+from sklearn.base import clone
+from threadpoolctl import ThreadpoolController
+
+from ..tables.dataset import Dataset
+from ..validation.scores import as_scores
+from .inner_splits import keep_groups_together
+
+Scores = NDArray[np.float64]
+
+
+@cache
+def _thread_pools() -> Any:
+    return ThreadpoolController()
+
+
+@contextmanager
+def repeatably() -> Iterator[None]:
+    """Make sums and tied neighbours come out alike for any number of cores."""
+    # Weights are passed by name, which routing would want requested.
+    with _thread_pools().limit(limits=1), config_context(enable_metadata_routing=False):
+        yield
+
+
+def fitted(pipeline: Any, data: Dataset) -> Any:
+    """Fit a copy of a pipeline."""
+    pipeline = clone(pipeline)
+    if data.groups is not None:
+        keep_groups_together(pipeline, data)
+    with repeatably():
+        return pipeline.fit(data.features, data.labels)
+
+
+def positive_scores(model: Any, X: Any, pos_label: Any) -> Scores:
+    """Return scores that rise with the positive class, whichever that is."""
+    column = model.classes_.tolist().index(pos_label)
+    if hasattr(model, "predict_proba"):
+        scores = model.predict_proba(X)[:, column]
+    else:
+        scores = model.decision_function(X) * (1 if column else -1)
+    return as_scores(scores, "The model's score").astype(np.float64)

@@ -1,0 +1,162 @@
+"""What a model remembers of its training columns, and its checks on new rows."""
+
+import warnings
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from ..tables.dataset import Dataset, Form
+from ..validation.features import (
+    MOST_CATEGORIES,
+    as_features,
+    category_codes,
+    is_frame,
+    to_pandas,
+)
+from ..validation.wording import counted
+from .pipelines import encoded_columns, used_columns
+
+# Fewer cells than this cannot show that a whole column has changed.
+_TELLING = 5
+
+
+def _holds_text(column: pd.Series) -> bool:
+    return column.dtype.kind == "O" and any(isinstance(v, str) for v in column.unique())
+
+
+@dataclass(frozen=True)
+class Column:
+    """A summary of one training column. It holds no row.
+
+    `values` are all the categories if there are `shares`, and otherwise a few
+    typical values. A column that the model never reads has none.
+    """
+
+    name: Any
+    is_text: bool
+    filled: float  # the share of rows without a gap, or 0 if that is not checked
+    values: list[Any]
+    shares: list[float] | None = None
+    is_category: bool = False  # pandas' type, which the boosters go by
+
+    @classmethod
+    def of(cls, column: pd.Series, is_code: bool, is_document: bool) -> "Column":
+        name, cells = column.name, column.dropna()
+        is_text, filled = _holds_text(cells), len(cells) / len(column)
+        if is_document or cells.empty:
+            return cls(name, is_text, filled, [""] if is_document else [])
+        if column.dtype.kind in "iuf" and not is_code:
+            typical = np.quantile(
+                cells.to_numpy(), [0.02, 0.2, 0.5, 0.8, 0.98], method="lower"
+            )
+            return cls(name, is_text, filled, typical.tolist())
+        shares = cells.value_counts(normalize=True).loc[lambda share: share > 0]
+        is_category = column.dtype == "category"
+        # Where most values occur once, new ones are usual, and the list would be rows.
+        if len(shares) > min(MOST_CATEGORIES, max(2, len(cells) / 2)):
+            return cls(
+                name, is_text, filled, shares.index[:1].tolist(), None, is_category
+            )
+        return cls(
+            name, is_text, filled, shares.index.tolist(), shares.tolist(), is_category
+        )
+
+    def check(self, column: pd.Series) -> None:
+        """Refuse a column that the model would misread, and warn of a few odd cells."""
+        cells = column.dropna()
+        usual = self.filled * len(column)
+        if usual >= _TELLING and len(cells) < usual / 10:
+            raise ValueError(
+                f"Column {self.name!r} is empty in {1 - len(cells) / len(column):.0%} "
+                f"of these rows, against {1 - self.filled:.0%} in training. Fill it "
+                "in, or train a model without it."
+            )
+        if len(cells) and self.values and self.is_text != _holds_text(cells):
+            kind = "text" if self.is_text else "numbers"
+            raise ValueError(
+                f"Column {self.name!r} held {kind} in training, but does not now."
+            )
+        if self.shares is not None:
+            self._check_categories(cells, self.shares)
+
+    def _check_categories(self, cells: pd.Series, shares: list[float]) -> None:
+        codes = category_codes(cells, self.values)
+        if not (count := int(np.count_nonzero(codes < 0))):
+            return
+        examples = cells[codes < 0].astype(object).value_counts().index[:3].tolist()
+        found = (
+            f"Column {self.name!r} has {counted(count, 'row')} of {len(cells):,} with "
+            f"a category that training never saw, such as {examples}."
+        )
+        is_absent = np.bincount(codes[codes >= 0], minlength=len(shares)) == 0
+        due = np.multiply(shares, len(cells)) * is_absent
+        # About as many strangers as a common category has lost: it was renamed.
+        is_lost = (due >= 2 * _TELLING) & (due <= 3 * count)
+        if is_lost.any() or count >= max(_TELLING, (len(cells) + 1) / 2):
+            lost = [self.values[place] for place in np.flatnonzero(is_lost)]
+            hint = f" No row has {lost[:3]}." if lost else ""
+            raise ValueError(f"{found}{hint} Use the old names, or train a new model.")
+        warnings.warn(f"{found} Their scores are less sure.", stacklevel=2)
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The form and columns of the training rows. Sparse rows have only a `width`."""
+
+    form: Form
+    width: int
+    columns: list[Column]
+
+    @classmethod
+    def of(cls, data: Dataset, estimator: Any) -> "Layout":
+        """Summarise the rows that the caller's `estimator` is trained on."""
+        frame, columns = data.features, []
+        if data.form != "sparse":
+            used, codes = (
+                used_columns(estimator, frame),
+                encoded_columns(estimator, frame),
+            )
+            for name, column in frame.items():
+                is_document = data.form == "documents" or bool(used.get(name))
+                columns.append(
+                    Column.of(column, name in codes, is_document)
+                    if name in used
+                    else Column(name, _holds_text(column), 0, [])
+                )
+        return cls(data.form, frame.shape[1], columns)
+
+    def matched(self, X: Any) -> Any:
+        """Return new rows with the training columns, by name where both have names."""
+        names = [column.name for column in self.columns]
+        if self.form == "frame" and is_frame(X):
+            X = to_pandas(X)
+            if absent := [name for name in names if name not in X]:
+                raise ValueError(
+                    f"X lacks the columns {absent}, which the model needs."
+                )
+            X = X[names]
+        rows = as_features(X)
+        if rows.shape[1] != self.width:
+            raise ValueError(
+                f"X has {rows.shape[1]} features, but FinalModel is expecting "
+                f"{self.width} features as input."
+            )
+        if self.form == "sparse":
+            return sparse.csr_matrix(rows)
+        if sparse.issparse(rows):
+            rows = pd.DataFrame(rows.toarray())
+        types = {
+            column.name: "category" for column in self.columns if column.is_category
+        }
+        rows = rows.set_axis(names, axis=1)
+        return rows.astype(types) if types else rows
+
+    def checked(self, X: Any) -> Any:
+        """Return `matched` rows, unless a column no longer holds what it did."""
+        rows = self.matched(X)
+        for column in self.columns:
+            column.check(rows[column.name])
+        return rows

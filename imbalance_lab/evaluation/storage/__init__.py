@@ -1,0 +1,1 @@
+"""Models on disk: the format, what a file may hold, and older formats."""

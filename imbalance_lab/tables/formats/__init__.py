@@ -1,0 +1,1 @@
+"""A reader for each kind of file. Each returns the cells as they were written."""

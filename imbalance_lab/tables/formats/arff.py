@@ -1,0 +1,83 @@
+"""Weka's ARFF, and KEEL's dialect of it.
+
+SciPy's reader takes neither KEEL's headers, nor text columns, nor quoted categories.
+"""
+
+import re
+from typing import NamedTuple
+
+import pandas as pd
+
+from ...validation.wording import counted
+from ..limits import check_size
+
+_OPENING = re.compile(r"(?:\s*%.*\n)*\s*@relation\b", re.IGNORECASE)
+_QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
+_ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)
+_CELL = re.compile(rf"(?:^|,)\s*((?:\d+\s+)?(?:{_QUOTED})|[^,]*)\s*")
+
+
+class _Attribute(NamedTuple):
+    name: str
+    categories: list[str]
+
+
+def is_arff(text: str) -> bool:
+    return bool(_OPENING.match(text))
+
+
+def _unquoted(cell: str) -> str:
+    cell = cell.strip()
+    if len(cell) > 1 and cell[0] == cell[-1] and cell[0] in "'\"":
+        return re.sub(r"\\(.)", lambda m: " " if m[1] in "nrt" else m[1], cell[1:-1])
+    return cell
+
+
+def _attribute(line: str, number: int) -> _Attribute:
+    match = _ATTRIBUTE.match(line)
+    if not match or match[2].lower().startswith("relational"):
+        raise ValueError(f"Line {number} does not declare a column of a flat table.")
+    listed = re.match(r"\{(.*)\}", match[2])
+    categories = list(map(_unquoted, _CELL.findall(listed[1]))) if listed else []
+    return _Attribute(_unquoted(match[1]), categories)
+
+
+def _sparse_cells(line: str, number: int, attributes: list[_Attribute]) -> list[str]:
+    """Expand {1 x, 3 y}. A cell that is left out holds 0, or the first category."""
+    cells = [(attribute.categories or ["0"])[0] for attribute in attributes]
+    for entry in filter(None, _CELL.findall(line[1:-1].strip())):
+        match = re.fullmatch(r"(\d+)\s+(.*)", entry)
+        if not match or int(match[1]) >= len(cells):
+            raise ValueError(f"Line {number} has {entry!r}, which names no column.")
+        cells[int(match[1])] = _unquoted(match[2])
+    return cells
+
+
+def read_arff(text: str) -> pd.DataFrame:
+    attributes: list[_Attribute] = []
+    rows: dict[int, list[str]] = {}
+    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+        if not rows and line.lower().startswith("@attribute"):
+            attributes.append(_attribute(line, number))
+        elif line and line[0] not in "%@":
+            if line[0] == "{" and line[-1] == "}":
+                cells = _sparse_cells(line, number, attributes)
+            elif "'" in line or '"' in line:
+                cells = list(map(_unquoted, _CELL.findall(line)))
+            else:
+                cells = line.split(",")
+            if len(cells) != len(attributes):
+                raise ValueError(
+                    f"Line {number} has {counted(len(cells), 'cell')}, but the header "
+                    f"declares {counted(len(attributes), 'column')}."
+                )
+            rows[number] = cells
+            check_size(len(rows), "rows")
+            check_size(len(rows) * len(cells), "cells")
+    names = [attribute.name for attribute in attributes]
+    index = pd.Index(list(rows), name="line")
+    table = pd.DataFrame(list(rows.values()), index, names, dtype=object)
+    # Codes such as {1, 2, 3} are categories, because the header says so.
+    return table.astype(
+        {a.name: "category" for a in attributes if len(a.categories) > 2}
+    )

@@ -1,0 +1,86 @@
+"""Decide which spellings in a column are one category."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from ..validation.labels import Mask
+from .cells import as_word, key
+
+_GENOTYPE = re.compile(r"(?:([a-z])[/|]?\1 ?)+", re.IGNORECASE)
+_SHORT = 3  # letters
+_CHANCE = 0.001
+
+
+def _is_mixed_case(word: str) -> bool:
+    return word not in (word.lower(), word.upper())
+
+
+def _differ_in_rate(words: pd.Series, positive: Mask, variants: list[str]) -> bool:
+    """Test whether the spellings of one word have different shares of positives."""
+    rows = np.array([(words == variant).sum() for variant in variants])
+    hits = np.array(
+        [positive[(words == variant).to_numpy()].sum() for variant in variants]
+    )
+    rate = hits.sum() / rows.sum()
+    if (due := rows * rate * (1 - rate)).min() < 2:
+        return False
+    statistic = np.sum((hits - rows * rate) ** 2 / due)
+    return bool(special.chdtrc(len(variants) - 1, statistic) < _CHANCE)
+
+
+def _case_matters(variants: list[str], words: pd.Series, positive: Mask | None) -> bool:
+    """Tell AA, Aa and aa, or mW and MW, from Lyon and LYON."""
+    mixed = [word for word in variants if _is_mixed_case(word)]
+    if mixed and (_GENOTYPE.fullmatch(mixed[0]) or any(map(_is_unusual, mixed))):
+        return True
+    is_short = len(variants[0]) <= _SHORT
+    return (
+        positive is not None and is_short and _differ_in_rate(words, positive, variants)
+    )
+
+
+def _is_unusual(word: str) -> bool:
+    """Say whether a short word has capitals where typing would not put them."""
+    return len(word) <= _SHORT and word != word.title()
+
+
+@dataclass(frozen=True)
+class Spelling:
+    """The one way in which each of a column's categories is written."""
+
+    known: dict[str, str]
+    keeps_case: bool
+    merged: dict[str, str]  # each spelling that was replaced, and by what
+
+    @classmethod
+    def of(cls, column: pd.Series, positive: Mask | None = None) -> "Spelling":
+        """Prefer the commonest spelling, unless letter case carries the meaning."""
+        words = _mapped(column, as_word)
+        by_key: dict[str, list[str]] = {}
+        for word in map(str, words.value_counts().index):
+            by_key.setdefault(key(word), []).append(word)
+        clashes = [variants for variants in by_key.values() if len(variants) > 1]
+        if any(_case_matters(variants, words, positive) for variants in clashes):
+            return cls({}, True, {})
+        merged = {word: first for first, *others in clashes for word in others}
+        return cls(
+            {name: variants[0] for name, variants in by_key.items()}, False, merged
+        )
+
+    def written(self, value: Any) -> str:
+        return self.known.get(key(value), as_word(value))
+
+    def categories(self, column: pd.Series) -> pd.Series:
+        """Write each value as text, in its known spelling if it has one."""
+        return _mapped(column, self.written).astype("category")
+
+
+def _mapped(column: pd.Series, write: Any) -> pd.Series:
+    codes, values = pd.factorize(column)
+    words = pd.array([*map(write, values.tolist()), None], dtype="str")
+    return pd.Series(words.take(codes), column.index, name=column.name)

@@ -1,0 +1,33 @@
+"""Write a file whole or not at all."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory, TemporaryFile
+
+
+def check_writable(path: Path) -> None:
+    """Refuse, before any wait, a place that cannot take a file."""
+    folder = path.resolve().parent
+    if path.is_dir():
+        raise ValueError(f"Cannot write {path}: it is a folder.")
+    if not folder.is_dir():
+        raise ValueError(f"Cannot write {path}: there is no folder {path.parent}.")
+    try:
+        TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise ValueError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a draft that then takes the file's place, and its permissions."""
+    check_writable(path)
+    path = path.resolve()
+    with TemporaryDirectory(dir=path.parent) as scratch:
+        draft = Path(scratch, "draft")
+        yield draft
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
