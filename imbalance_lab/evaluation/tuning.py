@@ -12,12 +12,23 @@ from .fitting import Scores
 # A model that makes fewer than this share of the held-out ranking errors on its own
 # training rows has memorised them, and its scores there say nothing of new rows.
 _FAIR_SHARE_OF_ERRORS = 0.6
+_CROWDING = 10  # scores this many times closer than even spacing count as tied
 _DIGITS = 12
 
 
 def _has_memorised(positive: Mask, held_out: Ranking, own: Scores) -> bool:
     errors = 1 - Ranking.of(positive, own).roc_auc()
     return errors < _FAIR_SHARE_OF_ERRORS * (1 - held_out.roc_auc())
+
+
+def _misses_a_tie(own: Scores, threshold: float, expected: int) -> bool:
+    """Say whether far more or fewer rows are flagged, and those share their scores."""
+    flagged = int(np.count_nonzero(own >= threshold))
+    if abs(flagged - expected) <= max(2, 2 * np.sqrt(expected)):
+        return False
+    disputed = np.sort(-own)[min(flagged, expected) : max(flagged, expected)]
+    even_spacing = np.ptp(own) / len(own)
+    return bool(np.median(np.diff(disputed)) <= even_spacing / _CROWDING)
 
 
 def _on_own_scale(held_out: Scores, own: Scores, fold_of_row: Ids) -> Scores:
@@ -43,8 +54,7 @@ def tuned_threshold(
     """
     ranking = Ranking.of(positive, held_out)
     point = best_point(ranking, goal)
-    expected, flagged = point.tp + point.fp, np.count_nonzero(own >= point.threshold)
-    is_off = abs(flagged - expected) > 2 * np.sqrt(expected)
+    is_off = _misses_a_tie(own, point.threshold, point.tp + point.fp)
     if not is_off or _has_memorised(positive, ranking, own):
         return point.threshold
     # A row's place in a batch can change its last digit, so stay between two scores.

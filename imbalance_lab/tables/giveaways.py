@@ -19,7 +19,7 @@ def _partitions(column: pd.Series) -> Iterator[pd.Series]:
     """Name each row by its value, by having the usual value, and by being filled."""
     column = column.reset_index(drop=True)
     is_filled = column.notna()
-    if not is_measurement(column) or column.nunique() <= _FEW_VALUES:
+    if column.dtype.kind != "f" or column.nunique() <= _FEW_VALUES:
         yield column
     for usual in column.mode()[:1].tolist():
         names = np.where(column == usual, as_word(usual), f"not {as_word(usual)}")
@@ -48,6 +48,12 @@ def giveaway(column: pd.Series, positive: Mask) -> str:
     """Say how a column gives the target away, or return an empty string."""
     if (auc := single_column_auc(column, positive)) >= _PERFECT:
         return f"alone, it separates the classes (AUC {auc:.3f})"
+    may_be_codes = column.dtype.kind == "f" and not is_measurement(column)
+    if (
+        may_be_codes
+        and (auc := single_column_auc(column.astype(object), positive)) >= _PERFECT
+    ):
+        return f"its values, taken as codes, separate the classes (AUC {auc:.3f})"
     found = []
     for names in _partitions(column):
         tally = pd.Series(positive).groupby(names, dropna=False).agg(["sum", "size"])

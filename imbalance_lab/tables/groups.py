@@ -14,7 +14,18 @@ from .dataset import Ids
 from .spelling import Spelling
 
 _FEWEST_VALUES, _MANY_VALUES = 8, 20
+_ROUGH = 0.75  # a subject's neighbour by number is about as far as any other subject
 _MOST_PAIRS, _MOST_FEATURES = 4000, 60
+
+
+def _could_be_subjects(sizes: Ids) -> bool:
+    """Subjects are several, most rows share theirs, and none has much of the table."""
+    rows = sizes.sum()
+    return bool(
+        len(sizes) >= _FEWEST_VALUES
+        and sizes[sizes > 1].sum() >= rows / 2
+        and sizes.max() <= rows / 5
+    )
 
 
 def _holds_one_label(ids: Ids, positive: Mask) -> bool:
@@ -53,7 +64,7 @@ def _closeness(ids: Ids, positive: Mask, ranks: pd.DataFrame) -> NDArray[np.floa
     )
     # Where neighbouring values have similar rows too, the column measures something.
     scale = across.mean(axis=0)
-    counts = scale > anywhere.mean(axis=0) / 2
+    counts = scale > anywhere.mean(axis=0) * _ROUGH
     gains = (across - within) * counts / np.where(counts, scale, 1)
     gain = gains.sum(axis=1)
     if gain.mean() <= 4 * gain.std() / np.sqrt(len(gain)):
@@ -86,9 +97,7 @@ def hidden_subject(
         known = column.notna().to_numpy()
         ids, labels = pd.factorize(column[known], sort=is_number)[0], positive[known]
         sizes = np.bincount(ids)
-        if len(sizes) < _FEWEST_VALUES or sizes[sizes > 1].sum() < len(table) / 4:
-            continue
-        if labels.all() or not labels.any():
+        if not _could_be_subjects(sizes) or labels.all() or not labels.any():
             continue
         is_pure, is_measured = _holds_one_label(ids, labels), is_measurement(column)
         if is_pure:  # keep to one class, whose rows are alike for that reason alone
@@ -97,8 +106,9 @@ def hidden_subject(
             continue
         others = ranks.drop(columns=name, errors="ignore")[known]
         ratios = _closeness(ids, labels, others)
-        if ratios.mean() < (0.9 if is_pure else 0.4) or (
-            is_pure and ratios.min() < 0.5
+        is_likely = is_pure and not is_measured
+        if ratios.mean() < 0.4 or (
+            is_likely and (ratios.mean() < 0.9 or ratios.min() < 0.5)
         ):
             scores[name] = (
                 not is_pure,
