@@ -1,6 +1,5 @@
 """Say what to use, and what it can be expected to do."""
 
-import math
 from collections.abc import Callable
 
 import numpy as np
@@ -8,9 +7,12 @@ import pandas as pd
 
 from ..metrics.goals import UnreachableGoal
 from ..metrics.intervals import roc_auc_interval
+from ..metrics.thresholds import flag
+from ..tables.dataset import Ids
 from ..validation.labels import Mask
 from .final_model import FinalModel
 from .fitting import Scores
+from .tuning import own_result
 
 _UNREACHABLE = "The model cannot meet this floor. Lower it, or try another model."
 
@@ -32,6 +34,7 @@ def advice(
     baseline: str,
     positive: Mask,
     held_out: Scores,
+    fold_of_row: Ids,
     final: Callable[[], tuple[FinalModel, Scores]],
 ) -> str:
     """Write the advice from the chosen strategy's row of the summary."""
@@ -47,7 +50,13 @@ def advice(
         return _UNREACHABLE
     if pd.isna(row["recall"]):
         return _UNREACHABLE
-    if math.isinf(model.threshold) or not row["flagged"]:
+    flags = flag(own, model.threshold, model.budget)
+    if not flags.any() and model.budget is not None:
+        return (
+            "No threshold keeps to this budget and catches a positive: too many rows "
+            "share the top score. Raise the budget, or use a model with finer scores."
+        )
+    if not flags.any():
         return "For this goal, no threshold does better than flagging nothing."
     choice = (
         f"No remedy is clearly better, so use the {baseline}"
@@ -56,9 +65,18 @@ def advice(
     )
     threshold = written_threshold(model.threshold, np.append(held_out, own))
     limit = "" if model.budget is None else ", highest first, up to the budget"
+    action = f"{choice}, and flag the rows that score {threshold} or more{limit}."
+    if counts := own_result(
+        flags, row["flagged"], positive, held_out, own, fold_of_row
+    ):
+        return (
+            f"{action} This model differs from the mean of the folds: "
+            f"expect it to flag {_percent(counts.flagged / counts.rows)} of the rows "
+            f"and catch {counts.recall:.0%} of the positives, with "
+            f"{counts.precision:.0%} of its alarms real."
+        )
     return (
-        f"{choice}, and flag the rows that score {threshold} or more{limit}. Tuned "
-        f"this way, on held-out rows, it flagged {_percent(row['flagged'])} of the "
-        f"rows and caught {row['recall']:.0%} of the positives, and "
-        f"{row['precision']:.0%} of its alarms were real."
+        f"{action} Tuned this way, on held-out rows, it flagged "
+        f"{_percent(row['flagged'])} of the rows and caught {row['recall']:.0%} of the "
+        f"positives, and {row['precision']:.0%} of its alarms were real."
     )

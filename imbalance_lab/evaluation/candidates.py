@@ -18,7 +18,7 @@ from ..tables.dataset import Dataset
 from ..validation.estimators import comes_from, parts, seeded
 from . import guards, pipelines
 from .model_inputs import ModelInputs, base_models, is_booster, read_categories_by_type
-from .model_step import ModelStep, refers_to_labels
+from .model_step import ModelStep, label_seen_as_one
 from .preparation import AsArray, AsDocuments, FillGaps, OneHot, Prepare, TextNames
 from .weights import own_remedy
 
@@ -117,8 +117,7 @@ def make_pipeline(estimator: Any, strategy: Strategy, data: Dataset) -> Any:
     else:
         steps = _for_bare_model(estimator, strategy, data)
     name, model = steps[-1]
-    is_zero_one = set(data.classes.tolist()) == {0, 1} and data.classes.dtype != bool
-    as_one = None if is_zero_one or refers_to_labels(model) else data.pos_label
+    as_one = label_seen_as_one(model, data.classes.tolist())
     return Pipeline([*steps[:-1], (name, ModelStep(model, as_one, strategy.weighted))])
 
 

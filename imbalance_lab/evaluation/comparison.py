@@ -109,6 +109,7 @@ class Comparison:
             self._baseline_name,
             self._data.positive,
             self.scores[name].to_numpy(),
+            self.fold_of_row,
             lambda: self._final(name),
         )
 
@@ -138,8 +139,9 @@ class Comparison:
 
         It is the best one for the strategy's out-of-fold `scores`. Where many rows
         share a score, as with a few categories or a small tree, each fold's model
-        puts that score in a slightly different place. The out-of-fold scores are
-        then first moved, by rank, onto those of the model fitted on all the rows.
+        puts that score in a slightly different place. There, and where the scale of
+        the scores changes from fit to fit, the out-of-fold scores are
+        first moved, by rank, onto those of the model fitted on all the rows.
         """
         return self._final(strategy or self.choice)[0].threshold
 

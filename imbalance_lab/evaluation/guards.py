@@ -35,7 +35,8 @@ def check_classifier(estimator: Any) -> None:
     ):
         raise ValueError(
             "estimator must be a scikit-learn classifier, such as "
-            f"LogisticRegression(), got {estimator!r}."
+            "LogisticRegression(), or a pipeline whose last step is one even before a "
+            f"search; got {estimator!r}."
         )
 
 

@@ -15,6 +15,7 @@ Method = TypeVar("Method")
 
 # These name a label, or go by the labels' sorted order.
 _BY_LABEL = ("pos_label", "constant", "priors", "class_prior", "monotonic_cst")
+_OF_CLASS_ONE = ("average_precision", "f1", "jaccard", "precision", "recall")
 
 
 def if_estimator_has(method: str) -> Callable[[Method], Method]:
@@ -22,17 +23,37 @@ def if_estimator_has(method: str) -> Callable[[Method], Method]:
     return available_if(lambda self: hasattr(self.estimator, method))  # type: ignore[no-any-return]
 
 
-def refers_to_labels(estimator: Any) -> bool:
+def _refers_to_labels(estimator: Any, labels: set[Any]) -> bool:
     """Say whether some setting would change its meaning if the labels were renamed."""
     if any(comes_from(part, "xgboost") for part in parts(estimator)):
         return False  # it takes nothing but 0 and 1
     return any(
         (name in _BY_LABEL and value is not None)
-        or (name == "class_weight" and isinstance(value, Mapping))
+        or (
+            name == "class_weight"
+            and isinstance(value, Mapping)
+            and set(value) <= labels
+        )
         or (name == "sampling_strategy" and not isinstance(value, str | float))
         or (name == "scoring" and "pos_label" in repr(value))
         for name, value in settings(estimator)
     )
+
+
+def label_seen_as_one(estimator: Any, classes: list[Any]) -> Hashable | None:
+    """Return the positive label, or None if the estimator must keep the caller's."""
+    if set(classes) == {0, 1} and not isinstance(classes[0], bool):
+        return None
+    if not _refers_to_labels(estimator, set(classes)):
+        return classes[1]  # type: ignore[no-any-return]
+    for name, value in settings(estimator):
+        if name == "scoring" and value in _OF_CLASS_ONE and classes[1] != 1:
+            raise ValueError(
+                f"scoring={value!r} measures class 1, but another setting names your "
+                f"labels, in which {classes[1]!r} is positive. Give y and that setting "
+                "as 0 and 1."
+            )
+    return None
 
 
 class ModelStep(ClassifierMixin, BaseEstimator):  # type: ignore[misc]

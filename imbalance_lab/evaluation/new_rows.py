@@ -1,7 +1,7 @@
 """What a model remembers of its training columns, and its checks on new rows."""
 
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -21,6 +21,7 @@ from .pipelines import encoded_columns, used_columns
 
 # Fewer cells than this cannot show that a whole column has changed.
 _TELLING = 5
+_TYPICAL = [0.02, 0.2, 0.5, 0.8, 0.98]
 
 
 def _holds_text(column: pd.Series) -> bool:
@@ -40,33 +41,52 @@ class Column:
     filled: float  # the share of rows without a gap, or 0 if that is not checked
     values: list[Any]
     shares: list[float] | None = None
-    is_category: bool = False  # pandas' type, which the boosters go by
+    dtype: str = ""
+    order: list[Any] | None = None  # the categories of pandas' category type
 
     @classmethod
     def of(cls, column: pd.Series, is_code: bool, is_document: bool) -> "Column":
-        name, cells = column.name, column.dropna()
-        is_text, filled = _holds_text(cells), len(cells) / len(column)
+        cells = (column.replace("", None) if is_document else column).dropna()
+        filled = len(cells) / len(column)
+        known = cls(
+            column.name, _holds_text(cells), filled, [], dtype=str(column.dtype)
+        )
         if is_document or cells.empty:
-            return cls(name, is_text, filled, [""] if is_document else [])
+            return replace(known, values=[""] if is_document else [])
         if column.dtype.kind in "iuf" and not is_code:
-            typical = np.quantile(
-                cells.to_numpy(), [0.02, 0.2, 0.5, 0.8, 0.98], method="lower"
-            )
-            return cls(name, is_text, filled, typical.tolist())
+            typical = np.quantile(cells.to_numpy(), _TYPICAL, method="lower")
+            return replace(known, values=typical.tolist())
         shares = cells.value_counts(normalize=True).loc[lambda share: share > 0]
-        is_category = column.dtype == "category"
         # Where most values occur once, new ones are usual, and the list would be rows.
         if len(shares) > min(MOST_CATEGORIES, max(2, len(cells) / 2)):
-            return cls(
-                name, is_text, filled, shares.index[:1].tolist(), None, is_category
-            )
-        return cls(
-            name, is_text, filled, shares.index.tolist(), shares.tolist(), is_category
+            return replace(known, values=shares.index[:1].tolist())
+        order = column.cat.categories.tolist() if column.dtype == "category" else None
+        return replace(
+            known, values=shares.index.tolist(), shares=shares.tolist(), order=order
         )
+
+    @property
+    def is_document(self) -> bool:
+        return self.values == [""]
+
+    def retyped(self, column: pd.Series) -> pd.Series:
+        """Give a column its training type, which a few rows may not show."""
+        if self.is_document:
+            return column.astype(object).fillna("")
+        if self.dtype == "category":
+            known = self.order or []
+            new = [v for v in column.dropna().unique().tolist() if v not in known]
+            return column.astype(object).astype(pd.CategoricalDtype([*known, *new]))
+        if self.dtype == "str" and (_holds_text(column) or column.isna().all()):
+            return column.astype("str")
+        if column.isna().all():
+            is_object = self.is_text or self.dtype in ("object", "bool")
+            return pd.Series(np.nan, column.index, object if is_object else float)
+        return column
 
     def check(self, column: pd.Series) -> None:
         """Refuse a column that the model would misread, and warn of a few odd cells."""
-        cells = column.dropna()
+        cells = (column.replace("", None) if self.is_document else column).dropna()
         usual = self.filled * len(column)
         if usual >= _TELLING and len(cells) < usual / 10:
             raise ValueError(
@@ -148,11 +168,12 @@ class Layout:
             return sparse.csr_matrix(rows)
         if sparse.issparse(rows):
             rows = pd.DataFrame(rows.toarray())
-        types = {
-            column.name: "category" for column in self.columns if column.is_category
-        }
         rows = rows.set_axis(names, axis=1)
-        return rows.astype(types) if types else rows
+        for column in self.columns:
+            given = rows[column.name]
+            if (typed := column.retyped(given)) is not given:
+                rows[column.name] = typed
+        return rows
 
     def checked(self, X: Any) -> Any:
         """Return `matched` rows, unless a column no longer holds what it did."""

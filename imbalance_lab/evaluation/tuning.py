@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from ..metrics.confusion import Confusion
 from ..metrics.goals import Goal
 from ..metrics.ranking import Ranking
-from ..metrics.thresholds import best_point
+from ..metrics.thresholds import best_point, flag
 from ..tables.dataset import Ids
 from ..validation.labels import Mask
 from .fitting import Scores
@@ -13,22 +14,28 @@ from .fitting import Scores
 # training rows has memorised them, and its scores there say nothing of new rows.
 _FAIR_SHARE_OF_ERRORS = 0.6
 _CROWDING = 10  # scores this many times closer than even spacing count as tied
+_FAR = 2  # times as many rows flagged
 _DIGITS = 12
 
 
-def _has_memorised(positive: Mask, held_out: Ranking, own: Scores) -> bool:
-    errors = 1 - Ranking.of(positive, own).roc_auc()
-    return errors < _FAIR_SHARE_OF_ERRORS * (1 - held_out.roc_auc())
+def _has_memorised(positive: Mask, held_out: Scores, own: Scores) -> bool:
+    errors = [1 - Ranking.of(positive, s).roc_auc() for s in (own, held_out)]
+    return errors[0] < _FAIR_SHARE_OF_ERRORS * errors[1]
 
 
-def _misses_a_tie(own: Scores, threshold: float, expected: int) -> bool:
-    """Say whether far more or fewer rows are flagged, and those share their scores."""
-    flagged = int(np.count_nonzero(own >= threshold))
-    if abs(flagged - expected) <= max(2, 2 * np.sqrt(expected)):
+def _is_misplaced(
+    threshold: float, positive: Mask, held_out: Scores, own: Scores
+) -> bool:
+    """Say whether a threshold means something else to this model than to the others."""
+    fewer, more = sorted(int(np.count_nonzero(s >= threshold)) for s in (own, held_out))
+    if more - fewer <= max(2, 2 * np.sqrt(more)):
         return False
-    disputed = np.sort(-own)[min(flagged, expected) : max(flagged, expected)]
-    even_spacing = np.ptp(own) / len(own)
-    return bool(np.median(np.diff(disputed)) <= even_spacing / _CROWDING)
+    spacing = np.median(np.diff(np.sort(-own)[fewer:more]))
+    if spacing == 0 and threshold not in own:  # a forest's ties, or kNN's, never move
+        return True
+    is_tied = spacing <= np.ptp(own) / len(own) / _CROWDING
+    is_far = more > _FAR * fewer
+    return bool(is_tied or is_far) and not _has_memorised(positive, held_out, own)
 
 
 def _on_own_scale(held_out: Scores, own: Scores, fold_of_row: Ids) -> Scores:
@@ -50,12 +57,11 @@ def tuned_threshold(
 
     That is the best threshold for the `held_out` scores, unless it flags a clearly
     different number of rows under this model. That happens where many rows share
-    a score, and each fold's model puts that score in a slightly different place.
+    a score, and each fold's model puts that score in a slightly different place; or
+    where the scale of the scores changes from fit to fit.
     """
-    ranking = Ranking.of(positive, held_out)
-    point = best_point(ranking, goal)
-    is_off = _misses_a_tie(own, point.threshold, point.tp + point.fp)
-    if not is_off or _has_memorised(positive, ranking, own):
+    point = best_point(Ranking.of(positive, held_out), goal)
+    if not _is_misplaced(point.threshold, positive, held_out, own):
         return point.threshold
     # A row's place in a batch can change its last digit, so stay between two scores.
     own = own.round(_DIGITS)
@@ -65,3 +71,29 @@ def tuned_threshold(
     if below < point.threshold <= threshold:
         return point.threshold
     return float((threshold + below) / 2)
+
+
+def own_result(
+    flags: Mask,
+    reported: float,
+    positive: Mask,
+    held_out: Scores,
+    own: Scores,
+    fold_of_row: Ids,
+) -> Confusion | None:
+    """Estimate a model's own result, if it flags another share than was `reported`.
+
+    With a few large ties, folds can fall on different sides of one, and then their
+    mean describes no model.
+    """
+    share = flags.mean()
+    is_near = abs(share - reported) <= max(
+        reported / 5, 3 * np.sqrt(reported / len(own))
+    )
+    is_lumpy = (
+        len(np.unique(own)) < np.sqrt(len(own)) and not np.isin(held_out, own).all()
+    )
+    if is_near or (not is_lumpy and _has_memorised(positive, held_out, own)):
+        return None
+    moved = _on_own_scale(held_out, own, fold_of_row)
+    return Confusion.of(positive, flag(moved, own[flags].min(initial=np.inf), share))

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 from sklearn.pipeline import Pipeline
 from sklearn.utils.class_weight import compute_sample_weight
@@ -17,6 +18,10 @@ _NEUTRAL: dict[str, tuple[Any, ...]] = {
     "scale_pos_weight": (None, 1),
     "is_unbalance": (None, False, "false"),
     "is_unbalanced": (None, False, "false"),
+    "neg_bagging_fraction": (None, 1),
+    "fit_prior": (True,),
+    "priors": (None,),
+    "class_prior": (None,),
     "unbalance": (None, False, "false"),
 }
 
@@ -27,7 +32,7 @@ def own_remedy(estimator: Any) -> str:
         if hasattr(part, "fit_resample") or comes_from(part, "imblearn.ensemble"):
             return f"resampled by {type(part).__name__}"
     for name, value in settings(estimator):
-        if name not in _NEUTRAL or value in _NEUTRAL[name]:
+        if name not in _NEUTRAL or (not np.ndim(value) and value in _NEUTRAL[name]):
             continue
         if not (isinstance(value, dict) and len(set(value.values())) == 1):
             return f"weighted by {name}={value!r}"

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterable
 from datetime import timedelta
 from typing import Any, NamedTuple
@@ -68,10 +69,14 @@ def is_currency(unit: str) -> bool:
     return unit != "%" and bool(_SIGNS.fullmatch(unit))
 
 
+def is_mixed_case(word: str) -> bool:
+    return word not in (word.lower(), word.upper())
+
+
 def _unit(word: str) -> str:
-    """Spell a unit in one way. A single letter keeps its case: m is not M."""
+    """Spell a unit in one way. Short ones keep a telling case: mW is not MW."""
     word = word.strip()
-    if len(word) == 1:
+    if len(word) == 1 or (is_mixed_case(word) and (len(word) == 2 or "ps" in word)):
         return word
     return key(word).removesuffix("s") if len(word) > 2 else key(word)
 
@@ -150,6 +155,8 @@ class CellReader:
             values = (
                 [math.nan if v in words else v for v in values] if words else values
             )
+        if any(isinstance(value, str) for value in values):
+            values = _codes_apart(distinct, values)
         if not self.is_told and _might_be_thousands(distinct):
             values = [
                 tidy(t) if "." in t else v
@@ -178,6 +185,21 @@ class CellReader:
         ):
             return values, ""
         return [found[v].number if v in found else v for v in values], unit
+
+
+def _codes_apart(cells: Any, values: list[Any]) -> list[Any]:
+    """Among words, 250.1 and 250.10 are two codes and not one number."""
+    spellings = Counter(
+        values[n] for n in {tidy(c): n for n, c in enumerate(cells)}.values()
+    )
+    return [
+        tidy(cell)
+        if spellings[value] > 1
+        and _PLAIN.fullmatch(tidy(cell))
+        and tidy(cell) != as_word(value)
+        else value
+        for cell, value in zip(cells, values, strict=True)
+    ]
 
 
 def _might_be_thousands(distinct: Any) -> bool:

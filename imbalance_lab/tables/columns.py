@@ -13,7 +13,7 @@ from .cells import CellReader, as_word, key
 
 PLAIN_READER = CellReader(None, None, ())
 GROUPED_DIGITS = re.compile(
-    r"\W*\d+(?:(?:[.,' ’]\d{3})+(?:[.,]\d+)?|[.,]\d+)(?: \D+|\W*)"
+    r"[^\w<>≤≥~]*\d+(?:(?:[.,' ’]\d{3})+(?:[.,]\d+)?|[.,]\d+)(?: \D+|\W*)"
 )
 
 
@@ -77,6 +77,8 @@ def as_numbers(column: pd.Series) -> pd.Series:
     """Return floats, or name a cell that is not a number."""
     if column.dtype.kind == "M":
         return (column - pd.Timestamp(0, tz=column.dt.tz)).dt.total_seconds()
+    if column.dtype.kind == "m":
+        return pd.Series(column.dt.total_seconds())
     cells = column.dropna()
     if column.dtype.kind != "O" or not any(isinstance(v, str) for v in cells.unique()):
         return column.astype(np.float64)

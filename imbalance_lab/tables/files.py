@@ -17,6 +17,17 @@ from .formats.workbook import read_workbook
 from .limits import check_size
 from .reading import Reading
 
+_UNREAD = (
+    ".7z",
+    ".bz2",
+    ".feather",
+    ".json",
+    ".jsonl",
+    ".ndjson",
+    ".pkl",
+    ".rar",
+    ".xz",
+)
 _TEXT = (".csv", ".tsv", ".arff", ".dat", ".data", ".gz")
 
 
@@ -65,6 +76,10 @@ READERS: dict[str, Callable[[Path, Reading], pd.DataFrame]] = {
 
 def _cells(path: Path, reading: Reading) -> pd.DataFrame:
     check_size(path.stat().st_size, "bytes")
+    if path.suffix.lower() in _UNREAD:
+        raise ValueError(
+            f"{path.suffix} files are not read. Save the table as CSV or Parquet."
+        )
     return READERS.get(path.suffix.lower(), read_text)(path, reading)
 
 

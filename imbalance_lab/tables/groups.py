@@ -102,14 +102,18 @@ def hidden_subject(
         is_pure, is_measured = _holds_one_label(ids, labels), is_measurement(column)
         if is_pure:  # keep to one class, whose rows are alike for that reason alone
             ids = np.unique(ids + len(sizes) * labels, return_inverse=True)[1]
-        elif is_measured or len(sizes) <= _MANY_VALUES:
+        elif is_measured:
             continue
         others = ranks.drop(columns=name, errors="ignore")[known]
         ratios = _closeness(ids, labels, others)
-        is_likely = is_pure and not is_measured
-        if ratios.mean() < 0.4 or (
-            is_likely and (ratios.mean() < 0.9 or ratios.min() < 0.5)
-        ):
+        if is_pure and not is_measured:
+            is_subject = ratios.mean() < 0.9 or ratios.min() < 0.5
+        else:
+            is_likely = len(sizes) > _MANY_VALUES or roles.is_named_like_id(name)
+            is_subject = ratios.mean() < (
+                0.6 if is_likely and not is_measured else 0.35
+            )
+        if is_subject:
             scores[name] = (
                 not is_pure,
                 is_measured,

@@ -46,7 +46,7 @@ _DATE = re.compile(
 )
 _DIGIT_DATES = {"%Y%m%d": 8, "%Y%m": 6, "%d%m%Y": 8, "%m%d%Y": 8}
 _IDENTIFYING_NAME = re.compile(
-    r"(?i:(?:^|[\W_])(?:id|uuid|guid)(?:$|[\W_]))|[a-z]I[dD]$"
+    r"(?i:(?:^|[\W_])(?:id|uuid|guid)[\W_\d]*$|^id[\W_][^\W_]+$)|[a-z]I[dD]$"
     r"|(?i:^(?:patient|subject|customer|client|user|account|person|member)"
     r"[\W_]?(?:id|no|nbr|num|number|code|name)?\.?$)"
 )
@@ -61,6 +61,10 @@ _DATING_NAME = re.compile(r"(?:^|[\W_])(?<!to[\W_])(?:date|timestamp)(?:$|[\W_])
 # From about 1955 to 2050 as a spreadsheet's days; from 2000 to 2040 as Unix time.
 _DAY_COUNTS = (20_000, 55_000)
 _UNIX_TIMES = [(9.4e8 * unit, 2.2e9 * unit) for unit in (1, 1e3, 1e6, 1e9)]
+
+
+def is_named_like_id(name: object) -> bool:
+    return bool(_IDENTIFYING_NAME.search(str(name)))
 
 
 def _share(pattern: re.Pattern[str], words: list[str]) -> float:
@@ -143,8 +147,10 @@ def role_of(column: pd.Series, spelling: Spelling | None) -> str:
         return SAVED_INDEX
     if column.dtype.kind == "M":
         return DATE
+    if column.dtype.kind == "m":
+        return NUMBER
     distinct = values.unique()
-    is_named_id = bool(_IDENTIFYING_NAME.search(str(column.name)))
+    is_named_id = is_named_like_id(column.name)
     others = [] if column.dtype.kind in "iuf" else distinct
     is_declared = column.dtype == "category"
     texts = [

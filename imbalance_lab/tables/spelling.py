@@ -9,15 +9,11 @@ import pandas as pd
 from scipy import special
 
 from ..validation.labels import Mask
-from .cells import as_word, key
+from .cells import as_word, is_mixed_case, key
 
 _GENOTYPE = re.compile(r"(?:([a-z])[/|]?\1 ?)+", re.IGNORECASE)
 _SHORT = 3  # letters
 _CHANCE = 0.001
-
-
-def _is_mixed_case(word: str) -> bool:
-    return word not in (word.lower(), word.upper())
 
 
 def _differ_in_rate(words: pd.Series, positive: Mask, variants: list[str]) -> bool:
@@ -35,7 +31,7 @@ def _differ_in_rate(words: pd.Series, positive: Mask, variants: list[str]) -> bo
 
 def _case_matters(variants: list[str], words: pd.Series, positive: Mask | None) -> bool:
     """Tell AA, Aa and aa, or mW and MW, from Lyon and LYON."""
-    mixed = [word for word in variants if _is_mixed_case(word)]
+    mixed = [word for word in variants if is_mixed_case(word)]
     if mixed and (_GENOTYPE.fullmatch(mixed[0]) or any(map(_is_unusual, mixed))):
         return True
     is_short = len(variants[0]) <= _SHORT
@@ -73,7 +69,10 @@ class Spelling:
         )
 
     def written(self, value: Any) -> str:
-        return self.known.get(key(value), as_word(value))
+        name = key(value)
+        # A file's "01" was read as 1, and a data frame's may still be text.
+        unpadded = name.lstrip("0") if name.isdigit() else name
+        return self.known.get(name) or self.known.get(unpadded, as_word(value))
 
     def categories(self, column: pd.Series) -> pd.Series:
         """Write each value as text, in its known spelling if it has one."""

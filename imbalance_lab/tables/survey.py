@@ -68,6 +68,11 @@ class Survey:
         found = {
             c: told.get(c) or roles.role_of(table[c], spellings.get(c)) for c in table
         }
+        # pandas writes its index first, under no name.
+        if "column 2" not in found and found.get("column 1") == roles.NUMBER:
+            first = table["column 1"]
+            if first.is_unique and not is_measurement(first) and "column 1" not in told:
+                found["column 1"] = roles.SAVED_INDEX
         may_hide = (roles.NUMBER, roles.CATEGORY, roles.TOO_VARIED)
         open_to = [c for c in table if c not in told and found[c] in may_hide]
         hidden, findings = hidden_subject(table, found, open_to, positive), []

@@ -15,6 +15,8 @@ def _pandas_column(column: nw.Series[Any]) -> pd.Series:
     # Through NumPy, because converting whole frames needs pyarrow.
     if column.dtype == nw.Decimal:
         column = column.cast(nw.Float64)
+    if column.dtype.is_nested():
+        return pd.Series(column.to_list()).map("nested {}".format, na_action="ignore")
     values = pd.Series(column.to_numpy())
     is_category = column.dtype in (nw.Categorical, nw.Enum)
     return values.astype("category") if is_category else values

@@ -280,3 +280,13 @@ def test_sigterm_stops_the_workers():
         assert process.wait(60) == 143
     alive = psutil.wait_procs(family, timeout=10)[1]
     assert [p for p in alive if p.status() != psutil.STATUS_ZOMBIE] == []
+
+
+def test_the_seed_and_the_positive_class_reach_the_comparison(command):
+    table = payments().rename(columns={"fraud": "y"})
+    usual, reseeded, flipped = (
+        record_of(command, *options, table=table)["summary"]["none"]
+        for options in ([], ["--seed", 1], ["--positive", "no"])
+    )
+    assert reseeded["roc_auc"] != usual["roc_auc"]
+    assert (usual["positives_before"], flipped["positives_before"]) == (24, 96)

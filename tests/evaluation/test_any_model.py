@@ -320,6 +320,7 @@ def test_what_cannot_work_is_refused_with_the_way_out(model, message):
             ),
             "weighted by class_weight='balanced'",
         ),
+        (naive_bayes.GaussianNB(priors=[0.5, 0.5]), "weighted by priors="),
         (imbalanced.make_pipeline(SMOTE(), LogisticRegression()), "resampled by SMOTE"),
         (
             BalancedRandomForestClassifier(5),
@@ -393,3 +394,9 @@ def test_groups_that_cannot_reach_an_inner_split_are_refused():
         ValueError, match="CalibratedClassifierCV cross-validates on only"
     ):
         run(model, groups=np.arange(400) // 2)
+
+
+def test_a_search_that_would_score_the_wrong_class_is_refused():
+    model = LogisticRegression(class_weight={1: 1, 2: 3})
+    with pytest.raises(ValueError, match="scoring='recall' measures class 1"):
+        run(selection.GridSearchCV(model, {}, scoring="recall"), y=Y + 1)

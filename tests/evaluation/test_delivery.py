@@ -1,22 +1,30 @@
 """What is reported is what the delivered model does on new rows."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.compose import make_column_transformer
 from sklearn.ensemble import RandomForestClassifier
-from sklearn.linear_model import LogisticRegression
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import LogisticRegression, SGDClassifier
 from sklearn.metrics import precision_score, recall_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer, OneHotEncoder
 from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.estimator_checks import check_estimator
+from xgboost import XGBClassifier
 
 import imbalance_lab as lab
 from imbalance_lab.evaluation.advice import written_threshold
+from imbalance_lab.evaluation.tuning import tuned_threshold
 from imbalance_lab.metrics.thresholds import flag
-from tests.examples import mixed_rows, rare_rows
+from tests.examples import messages, mixed_rows, rare_rows
 
 # The two riskiest categories are 15% of the rows and hold 48% of the positives; the
 # third takes that to 75%. The riskiest alone is 5%, with 22%.
@@ -225,3 +233,96 @@ def test_scikit_learns_estimator_checks(estimator):
             "check_classifiers_classes": EXCEPTIONS["check_classifiers_classes"]
         },
     )
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize(
+    ("estimator", "goal"),
+    [
+        (DecisionTreeClassifier(max_depth=3), lab.FlagAtMost(0.05)),
+        (DecisionTreeClassifier(max_depth=3), lab.RecallAtLeast(0.8)),
+        (SGDClassifier(), lab.PrecisionAtLeast(0.8)),
+    ],
+)
+def test_the_advice_describes_the_model_even_if_the_folds_differ(estimator, goal, seed):
+    result = run(*mixed_rows(900, seed), estimator, goal=goal, cv=3)
+    flagged = result.refit().predict(mixed_rows(5000, 99)[0]).mean()
+    if said := re.search(r"flag(?:ged)? (\S+)% of the rows", result.advice):
+        assert flagged == pytest.approx(float(said[1]) / 100, rel=0.25, abs=0.025)
+        assert flagged > 0
+    elif "cannot meet" not in result.advice:
+        assert ("too many rows share the top score" in result.advice, flagged) == (
+            True,
+            0,
+        )
+
+
+def test_a_tie_is_divided_without_regard_to_the_files_order():
+    # The folds' models cannot tell the rows apart, so half holds half the positives.
+    positive, folds = np.arange(400) >= 300, np.arange(400) % 2
+    held_out, own = np.full(400, 0.5), np.where(np.arange(400) % 4 < 2, 0.2, 0.3)
+    assert tuned_threshold(lab.RecallAtLeast(0.9), positive, held_out, own, folds) < 0.2
+
+
+def test_smooth_scores_that_shift_a_little_keep_the_out_of_fold_threshold():
+    rows, y = rare_rows(4000, 400)
+    held_out, folds = rows.sum(axis=1), np.arange(4000) % 5
+    found = tuned_threshold(lab.MaxF(), y == 1, held_out, held_out + 0.3, folds)
+    assert found == lab.choose_threshold(y, held_out).threshold
+
+
+def test_the_advice_goes_by_the_interval_and_by_every_fold():
+    weak = run(*rare_rows(shift=0.15, seed=2))
+    assert lab.roc_auc(rare_rows(seed=2)[1], weak.scores["none"]) > 0.5
+    assert "no clear sign" in weak.advice
+    good = run(*rare_rows(shift=2))
+    one_fold_failed = replace(good, summary=good.summary.assign(recall=np.nan))
+    assert "cannot meet this floor" in one_fold_failed.advice
+    assert good.summary["threshold"].item() == good.folds["threshold"].median()
+
+
+ENCODE = make_pipeline(SimpleImputer(strategy="most_frequent"), OneHotEncoder())
+
+
+@pytest.mark.parametrize("gap", [None, np.nan, pd.NA])
+@pytest.mark.parametrize(
+    ("dtype", "steps"),
+    [
+        (
+            "str",
+            [
+                make_column_transformer(
+                    (ENCODE, ["kind"]), (SimpleImputer(), ["load"])
+                ),
+                LogisticRegression(),
+            ],
+        ),
+        (
+            pd.CategoricalDtype(list("dbca")),
+            [XGBClassifier(n_estimators=3, enable_categorical=True)],
+        ),
+        (
+            pd.CategoricalDtype(list("dbca")),
+            [
+                FunctionTransformer(lambda X: X.assign(kind=X["kind"].cat.codes)),
+                XGBClassifier(n_estimators=3),
+            ],
+        ),
+    ],
+)
+def test_a_rows_score_does_not_depend_on_its_batch(dtype, steps, gap):
+    X, y = mixed_rows()
+    X = X[["kind", "load"]].astype({"kind": dtype})
+    X.loc[:20, ["kind", "load"]] = np.nan
+    model = run(X, y, make_pipeline(*steps), cv=3).refit()
+    records = [{"kind": gap, "load": gap}, X.loc[50].to_dict()]
+    alone = [model.predict_proba(pd.DataFrame([record]))[0] for record in records]
+    np.testing.assert_allclose(alone, model.predict_proba(X)[[0, 50]])
+
+
+def test_a_blank_text_column_is_refused():
+    model = run(
+        *messages(), make_pipeline(TfidfVectorizer(), LogisticRegression())
+    ).refit()
+    with pytest.raises(ValueError, match="is empty in 100%"):
+        model.predict([""] * 50)

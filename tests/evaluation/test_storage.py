@@ -77,6 +77,27 @@ def path(tmp_path):
             "none",
         ),
         (LinearSVC(), X, "class_weight"),
+        (
+            selection.GridSearchCV(
+                XGBClassifier(n_estimators=2), {"max_depth": range(1, 3)}, cv=2
+            ),
+            X,
+            "none",
+        ),
+        (
+            make_pipeline(preprocessing.SplineTransformer(), LogisticRegression()),
+            X[["load"]],
+            "none",
+        ),
+        (
+            make_pipeline(XGBClassifier(n_estimators=2, enable_categorical=True)),
+            X[["load"]]
+            .fillna(0)
+            .astype(int)
+            .astype("category")
+            .mask(X[["load"]].isna()),
+            "none",
+        ),
         (MLPClassifier((3,), max_iter=20), X, "none"),
         (ensemble.RandomForestClassifier(3), X, "ros"),
         (ensemble.GradientBoostingClassifier(n_estimators=3), X, "none"),

@@ -121,3 +121,9 @@ def test_a_table_filled_in_batches_equals_scikit_learn(decimals):
     y = rng.random(400_001) < 0.1
     score = (rng.normal(size=len(y)) + y).round(decimals)
     test_table_equals_scikit_learn.hypothesis.inner_test((y, score))
+
+
+def test_a_floor_that_is_met_exactly_is_met():
+    y, scores = [1, 0, 0, 1], [4, 3, 2, 1]
+    assert lab.choose_threshold(y, scores, lab.RecallAtLeast(0.5)).threshold == 4
+    assert lab.choose_threshold(y, scores, lab.PrecisionAtLeast(0.5)).threshold == 1

@@ -2,9 +2,11 @@
 
 import re
 import sqlite3
+import sys
 from contextlib import closing
 from decimal import Decimal
 from itertools import pairwise
+from types import SimpleNamespace
 
 import duckdb
 import numpy as np
@@ -15,6 +17,7 @@ from sklearn.metrics import roc_auc_score, roc_curve
 
 import imbalance_lab as lab
 from imbalance_lab.sql import planning
+from imbalance_lab.sql.engines import engine_for
 from imbalance_lab.sql.writing import Source
 from tests import servers
 from tests.examples import FAWCETT, HANLEY, scored_rows
@@ -360,3 +363,10 @@ def test_the_printed_query_runs_on_a_table_named_like_one_of_its_steps(db, name)
     )
     db.run(f"DROP VIEW {db.quote(name)}")
     assert (area[0][2], len(curve)) == (pytest.approx(0.68), 20)
+
+
+def test_a_spark_connect_session_is_taken_for_spark(monkeypatch):
+    # The real class needs gRPC and Arrow, and is no subclass of the classic session.
+    connect = SimpleNamespace(SparkSession=type("SparkSession", (), {}))
+    monkeypatch.setitem(sys.modules, "pyspark.sql.connect.session", connect)
+    assert engine_for(connect.SparkSession()).dialect == "spark"

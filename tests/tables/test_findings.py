@@ -74,10 +74,16 @@ def test_too_few_subjects_are_refused():
         lab.inspect_table(visits(np.arange(20)), "ill")
 
 
-def test_subjects_whose_label_changes_are_found_if_their_rows_are_very_close():
-    table = visits(np.arange(80), noise=0.1)
-    table["ill"] &= np.arange(800) % 2 == 0
-    assert lab.inspect_table(table, "ill").roles["who"] == "group"
+@pytest.mark.parametrize(
+    ("count", "noise", "header"),
+    [(80, 0.1, "who"), (80, 0.6, "who"), (60, 0.6, "patient_id")],
+)
+def test_subjects_whose_label_changes_are_found_if_their_rows_are_close(
+    count, noise, header
+):
+    table = visits(np.arange(count), noise).rename(columns={"who": header})
+    table["ill"] &= table.index % 2 == 0
+    assert lab.inspect_table(table, "ill").roles[header] == "group"
 
 
 def test_a_measurement_taken_once_per_subject_groups_the_rows_and_stays_a_feature():
@@ -126,6 +132,9 @@ RNG = np.random.default_rng(0)
         ("year to date spend", RNG.integers(10_000, 90_000, 400), "number"),
         ("spend to date", RNG.integers(30_000, 50_000, 400), "number"),
         ("market_cap", RNG.integers(2 * 10**9, 9 * 10**9, 400), "number"),
+        ("customer_id_count", RNG.integers(70, size=400), "number"),
+        ("wait", pd.to_timedelta(RNG.integers(70, size=400), "D"), "number"),
+        ("column 1", RNG.choice(10**5, 400, replace=False), "saved index"),
         ("call number", RNG.integers(1, 60, 400), "number"),
         ("order date", RNG.integers(44_000, 45_000, 400), "date"),
         ("created", RNG.integers(17 * 10**8, 18 * 10**8, 400), "date"),
@@ -163,6 +172,13 @@ def test_a_table_written_after_smote_is_noticed(sampler, columns, decimals):
     [finding] = warnings(*sampler.set_params(random_state=0).fit_resample(X, y))
     assert finding.rule == "seems to be resampled already"
     assert "rows of class 1 lie on a line" in finding.evidence
+
+
+def test_smote_is_noticed_after_it_was_cut_to_whole_numbers():
+    calls, y = (part[::30] for part in lab.load_bank())
+    X, y = SMOTE(random_state=0).fit_resample(pd.get_dummies(calls), y)
+    [finding] = lab.inspect_table(X.assign(y=y), "y").warnings
+    assert finding.rule == "seems to be resampled already"
 
 
 def test_smooth_traces_and_grids_are_not_taken_for_smote():

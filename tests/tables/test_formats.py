@@ -27,7 +27,7 @@ ARFF = r"""% Pumps, made up.
 1.5, north, 'checked, twice', 1, good
 ?,'far south','it\'s new',3,worn
 
-2e1,"St John's",?,2,good
+2e1,"St John's",?,2,good % seen late
 {0 4, 2 'a b', 4 worn}
 """
 KEEL = """@relation pumps
@@ -183,6 +183,8 @@ def with_column(values):
         ["${}", "¥{}"],
         ["{}%", "0.{}"],
         ["{} ms", "{} m"],
+        ["{} mW", "1{} MW"],
+        ["{} Mbps", "1{} MBps"],
     ],
     ids=" ".join,
 )
@@ -238,3 +240,16 @@ def test_codes_with_no_plain_number_are_a_category(read):
     assert set(lab.inspect_table(read(with_column(codes)), "fraud").X["extra"]) == set(
         codes
     )
+
+
+def test_codes_that_are_equal_only_as_numbers_stay_apart(read):
+    codes = ["250.1", "250.10", "038.9", "38.9", "V45"]
+    data = lab.inspect_table(read(with_column(codes)), "fraud", categorical="extra")
+    assert set(data.X["extra"]) == set(codes)
+
+
+def test_the_true_cause_is_named(read):
+    with pytest.raises(ValueError, match=r"'<0\.5'.*missing="):
+        lab.inspect_table(read(with_column([1, 2, 3, "<0.5"])), "fraud")
+    with pytest.raises(ValueError, match=r"\.bz2 files are not read"):
+        read(CLEAN, "t.csv.bz2")

@@ -127,11 +127,13 @@ def save_model(
         except OSError:
             raise
         except Exception as error:
-            raise ValueError(
-                f"This model cannot be stored: {error}. The file can hold no code, so "
-                "each function in a pipeline needs a name in a module that can be "
-                "imported; a lambda has none."
-            ) from error
+            message = f"This model cannot be stored: {error}."
+            if "<lambda>" in message or "<locals>" in message:
+                message += (
+                    " The file can hold no code, so each function needs a name in a "
+                    "module that can be imported; a lambda has none."
+                )
+            raise ValueError(message) from error
 
 
 def _header(path: Path) -> dict[str, Any]:

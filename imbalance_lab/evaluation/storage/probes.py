@@ -36,7 +36,7 @@ def make_probes(model: FinalModel) -> Any:
     columns = []
     for column in layout.columns:
         values = column.values or [None if column.is_text else np.nan]
-        if values == [""]:
+        if column.is_document:
             values = _texts(model, rng)
         elif 0 < column.filled < 1:
             values = [*values, np.nan]

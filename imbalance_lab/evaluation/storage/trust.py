@@ -13,7 +13,11 @@ _WITH_ESTIMATORS = re.compile(
 _PARTS = re.compile(
     "|".join(
         [
-            r"builtins\.(object|slice)",
+            r"builtins\.(object|range|slice)",
+            r"datetime\.(date|datetime)",
+            r"sklearn\.impute\._iterative\._ImputerTriplet",
+            r"scipy\.interpolate\._bsplines\.BSpline",
+            r"scipy\.[\w.]*array_api_compat\.numpy\._aliases\.asarray",
             r"collections\.(OrderedDict|defaultdict)",
             r"functools\.partial",
             r"imbalance_lab\.evaluation\.new_rows\.(Column|Layout)",
@@ -21,7 +25,7 @@ _PARTS = re.compile(
             r"lightgbm\.basic\.Booster",
             r"numpy\.(dtype|floating|integer|number)",
             r"scipy\.sparse\._cs[cr]\.cs[cr]_(array|matrix)",
-            r"pandas\.Interval",
+            r"pandas\.(Interval|Period)",
             r"sklearn\.calibration\._CalibratedClassifier",
             r"sklearn\.compose\._column_transformer\.make_column_selector",
             r"sklearn\.ensemble\._hist_gradient_boosting\.predictor\.TreePredictor",
@@ -30,7 +34,7 @@ _PARTS = re.compile(
             r"sklearn\.metrics\._(classification|ranking)\.[a-z]\w+",
             r"sklearn\.metrics\._dist_metrics\.\w+Distance\d*",
             r"sklearn\.metrics\._scorer\._\w*Scorer",
-            r"sklearn\.model_selection\._split\.[A-Z]\w+",
+            r"sklearn\.model_selection\._split\._?[A-Z]\w+",
             r"sklearn\.neighbors\._\w+_tree\.(Ball|KD)Tree\d*",
             r"sklearn\.neural_network\._stochastic_optimizers\.\w+Optimizer",
             r"sklearn\.tree\._tree\.Tree",

@@ -82,8 +82,13 @@ def _layout(old: Any, encoding: Encoding) -> Layout:
             values, shares = [""] if name in used else [], None
         elif len(values) > MOST_CATEGORIES:
             values, shares = values[:1], None
-        is_category = empty[name].dtype == "category"
-        columns.append(Column(name, is_text, 0, values, shares, is_category))
+        dtype = empty[name].dtype
+        order = (
+            dtype.categories.tolist()
+            if isinstance(dtype, pd.CategoricalDtype) and shares
+            else None
+        )
+        columns.append(Column(name, is_text, 0, values, shares, str(dtype), order))
     return Layout(
         "frame" if old.learner_.takes_frame else "array", len(columns), columns
     )

@@ -14,6 +14,7 @@ from ..limits import check_size
 _OPENING = re.compile(r"(?:\s*%.*\n)*\s*@relation\b", re.IGNORECASE)
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)
+_COMMENT = re.compile(rf"({_QUOTED})|(?:^|\s)%.*")
 _CELL = re.compile(rf"(?:^|,)\s*((?:\d+\s+)?(?:{_QUOTED})|[^,]*)\s*")
 
 
@@ -57,9 +58,11 @@ def read_arff(text: str) -> pd.DataFrame:
     attributes: list[_Attribute] = []
     rows: dict[int, list[str]] = {}
     for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+        if "%" in line:
+            line = _COMMENT.sub(lambda match: match[1] or "", line).strip()
         if not rows and line.lower().startswith("@attribute"):
             attributes.append(_attribute(line, number))
-        elif line and line[0] not in "%@":
+        elif line and line[0] != "@":
             if line[0] == "{" and line[-1] == "}":
                 cells = _sparse_cells(line, number, attributes)
             elif "'" in line or '"' in line:
