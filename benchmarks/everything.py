@@ -64,6 +64,7 @@ def on_tables(rows: int, folder: str) -> Jobs:
     plane = X[["x0", "x1"]]
     made = lab.resample(plane, y, "smote")
     result = lab.compare(LogisticRegression(), X, y, strategies=["none", "rus"])
+    model = result.refit("none")
     return {
         "read_table": lambda: lab.read_table(path),
         "inspect_table": lambda: lab.inspect_table(table, "y"),
@@ -71,7 +72,10 @@ def on_tables(rows: int, folder: str) -> Jobs:
             f"resample, {s}": lambda s=s: lab.resample(X, y, s)
             for s in lab.STRATEGIES[1:6]
         },
-        "refit": lambda: result.refit("none"),
+        "refit": lambda: model.fit(X, y),  # `refit` itself remembers its first fit
+        "predict": lambda: model.predict(X),
+        "save_model": lambda: lab.save_model(model, path.with_suffix(".skops")),
+        "load_model": lambda: lab.load_model(path.with_suffix(".skops")),
         "explore_resampling": lambda: lab.explore_resampling(plane, y),
         "plot_points": lambda: lab.plot_points(plane, y),
         "plot_resampled": lambda: lab.plot_resampled(plane, y, made),

@@ -35,14 +35,15 @@ class Comparison:
     Attributes
     ----------
     summary
-        A row per strategy, with the mean over folds of ``roc_auc``,
-        ``average_precision`` and ``brier``; of ``f1_default``,
-        ``precision_default``, ``recall_default`` and ``goal_default`` at the
-        estimator's own ``predict``; and of ``f1_tuned``, ``precision``, ``recall``,
-        ``goal_value`` and the share ``flagged`` at the tuned threshold; and of the
-        training rows, as ``negatives_before``, ``positives_before``,
-        ``negatives_after`` and ``positives_after`` the sampler. ``threshold`` is the
-        folds' median. With a plain model among the strategies, ``difference``, ``low``,
+        A row per strategy, with means over the folds. ``roc_auc``,
+        ``average_precision`` and ``brier`` judge the scores. ``f1_default``,
+        ``precision_default``, ``recall_default`` and ``goal_default`` are at the
+        estimator's own ``predict``. ``f1_tuned``, ``precision``, ``recall``,
+        ``goal_value`` and the share ``flagged`` are at the tuned threshold.
+        ``negatives_before``, ``positives_before``, ``negatives_after`` and
+        ``positives_after`` count the training rows around the sampler.
+        ``threshold`` is the folds' median.
+        With a plain model among the strategies, ``difference``, ``low``,
         ``high`` and ``pvalue`` are `differences`; ``verdict`` is "better", "worse"
         or "no clear difference"; and ``largest_gain`` is the most that the interval
         allows. ``note`` explains any missing cell, and remarks on a sampler that
@@ -102,7 +103,11 @@ class Comparison:
 
     @property
     def advice(self) -> str:
-        """What to use, at which threshold, and what it can be expected to do."""
+        """What to use, at which threshold, and what it can be expected to do.
+
+        The figures are the folds' means, unless the final model clearly flags another
+        share of the rows. Then they are estimated for that model.
+        """
         name = self.choice
         return advice(
             self.summary.T[name],

@@ -18,32 +18,36 @@ _FAR = 2  # times as many rows flagged
 _DIGITS = 12
 
 
-def _has_memorised(positive: Mask, held_out: Scores, own: Scores) -> bool:
-    errors = [1 - Ranking.of(positive, s).roc_auc() for s in (own, held_out)]
-    return errors[0] < _FAIR_SHARE_OF_ERRORS * errors[1]
-
-
-def _is_misplaced(
-    threshold: float, positive: Mask, held_out: Scores, own: Scores
+def _is_like_new_rows(
+    positive: Mask, held_out: Scores, own: Scores, fold_of_row: Ids
 ) -> bool:
+    """Say whether a model's scores for its training rows are spread as new ones are."""
+    # A small tree has a few steps, which each fit places anew. A forest's votes and
+    # a count of neighbours have steps too, but always the same ones.
+    by_fold = sum(
+        len(np.unique(held_out[fold_of_row == f])) for f in np.unique(fold_of_row)
+    )
+    has_few_steps = len(np.unique(own)) < np.sqrt(len(own))
+    if has_few_steps and len(np.unique(held_out)) > 0.7 * by_fold:
+        return True
+    errors = [1 - Ranking.of(positive, s).roc_auc() for s in (own, held_out)]
+    return errors[0] >= _FAIR_SHARE_OF_ERRORS * errors[1]
+
+
+def _is_misplaced(threshold: float, held_out: Scores, own: Scores) -> bool:
     """Say whether a threshold means something else to this model than to the others."""
     fewer, more = sorted(int(np.count_nonzero(s >= threshold)) for s in (own, held_out))
     if more - fewer <= max(2, 2 * np.sqrt(more)):
         return False
     spacing = np.median(np.diff(np.sort(-own)[fewer:more]))
-    if spacing == 0 and threshold not in own:  # a forest's ties, or kNN's, never move
-        return True
-    is_tied = spacing <= np.ptp(own) / len(own) / _CROWDING
-    is_far = more > _FAR * fewer
-    return bool(is_tied or is_far) and not _has_memorised(positive, held_out, own)
+    return bool(spacing <= np.ptp(own) / len(own) / _CROWDING or more > _FAR * fewer)
 
 
 def _on_own_scale(held_out: Scores, own: Scores, fold_of_row: Ids) -> Scores:
     """Keep each fold's held-out order, and give it the model's own scores."""
     moved = np.empty_like(own)
-    mixed = np.random.default_rng(0).permutation(
-        len(own)
-    )  # rows may be sorted by class
+    # Ties are divided at random, because the rows may be sorted by class.
+    mixed = np.random.default_rng(0).permutation(len(own))
     for fold in np.unique(fold_of_row):
         rows = mixed[fold_of_row[mixed] == fold]
         moved[rows[held_out[rows].argsort(kind="stable")]] = np.sort(own[rows])
@@ -61,7 +65,8 @@ def tuned_threshold(
     where the scale of the scores changes from fit to fit.
     """
     point = best_point(Ranking.of(positive, held_out), goal)
-    if not _is_misplaced(point.threshold, positive, held_out, own):
+    is_off = _is_misplaced(point.threshold, held_out, own)
+    if not is_off or not _is_like_new_rows(positive, held_out, own, fold_of_row):
         return point.threshold
     # A row's place in a batch can change its last digit, so stay between two scores.
     own = own.round(_DIGITS)
@@ -90,10 +95,7 @@ def own_result(
     is_near = abs(share - reported) <= max(
         reported / 5, 3 * np.sqrt(reported / len(own))
     )
-    is_lumpy = (
-        len(np.unique(own)) < np.sqrt(len(own)) and not np.isin(held_out, own).all()
-    )
-    if is_near or (not is_lumpy and _has_memorised(positive, held_out, own)):
+    if is_near or not _is_like_new_rows(positive, held_out, own, fold_of_row):
         return None
     moved = _on_own_scale(held_out, own, fold_of_row)
     return Confusion.of(positive, flag(moved, own[flags].min(initial=np.inf), share))

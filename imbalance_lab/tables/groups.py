@@ -88,7 +88,9 @@ def hidden_subject(
     """
     features = [c for c in table if found[c] in (roles.NUMBER, roles.CATEGORY)]
     features = features[:: len(features) // _MOST_FEATURES + 1]
-    is_first = ~table[features].duplicated().to_numpy() if features else positive
+    if not features:
+        return None
+    is_first = ~table[features].duplicated().to_numpy()
     table, positive = table[is_first], positive[is_first]
     ranks = pd.DataFrame({name: _ranks(table[name], found[name]) for name in features})
     scores = {}
@@ -110,16 +112,12 @@ def hidden_subject(
             is_subject = ratios.mean() < 0.9 or ratios.min() < 0.5
         else:
             is_likely = len(sizes) > _MANY_VALUES or roles.is_named_like_id(name)
-            is_subject = ratios.mean() < (
-                0.6 if is_likely and not is_measured else 0.35
-            )
+            most = 0.6 if is_likely and not is_measured else 0.35
+            is_subject = ratios.mean() < most
         if is_subject:
-            scores[name] = (
-                not is_pure,
-                is_measured,
-                is_number,
-                round(ratios.mean(), 1),
-            )
+            # Where several columns fit, prefer the one that is most like a name.
+            closeness = round(ratios.mean(), 1)
+            scores[name] = (not is_pure, is_measured, is_number, closeness)
     return min(scores, key=scores.__getitem__, default=None)
 
 
@@ -128,18 +126,18 @@ def is_measurement(column: pd.Series) -> bool:
     return column.dtype.kind == "f" and bool((column.dropna() % 1 != 0).any())
 
 
-def repeating_identifier(table: pd.DataFrame, found: Mapping[Any, str]) -> str | None:
+def repeating_identifier(table: pd.DataFrame, found: Mapping[Any, str]) -> Any:
     """Name the coarsest identifier that different rows share."""
     identifiers = [name for name, role in found.items() if role == roles.IDENTIFIER]
     rows = table.drop_duplicates() if identifiers else table
     counts = {name: rows[name].nunique() for name in identifiers}
     # A few repeats among many names are namesakes.
     shared = [name for name in counts if counts[name] < 0.98 * rows[name].count()]
-    coarsest = min(shared, key=counts.__getitem__, default=None)
+    coarsest: Any = min(shared, key=counts.__getitem__, default=None)
     for name in shared:
         if (
             name != coarsest
-            and rows.groupby(name, sort=False)[str(coarsest)].nunique().max() > 1
+            and rows.groupby(name, sort=False)[coarsest].nunique().max() > 1
         ):
             raise ValueError(
                 f"Both {coarsest!r} and {name!r} repeat, and they cut across each "

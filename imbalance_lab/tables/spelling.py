@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,11 @@ from .cells import as_word, is_mixed_case, key
 _GENOTYPE = re.compile(r"(?:([a-z])[/|]?\1 ?)+", re.IGNORECASE)
 _SHORT = 3  # letters
 _CHANCE = 0.001
+
+
+def _loose(value: object) -> str:
+    """Ignore letter case, full-width forms, and a full stop after a word."""
+    return re.sub(r"(?<=[^\W\d]{2})\.$", "", normalize("NFKC", key(value)))
 
 
 def _differ_in_rate(words: pd.Series, positive: Mask, variants: list[str]) -> bool:
@@ -59,7 +65,7 @@ class Spelling:
         words = _mapped(column, as_word)
         by_key: dict[str, list[str]] = {}
         for word in map(str, words.value_counts().index):
-            by_key.setdefault(key(word), []).append(word)
+            by_key.setdefault(_loose(word), []).append(word)
         clashes = [variants for variants in by_key.values() if len(variants) > 1]
         if any(_case_matters(variants, words, positive) for variants in clashes):
             return cls({}, True, {})
@@ -69,7 +75,7 @@ class Spelling:
         )
 
     def written(self, value: Any) -> str:
-        name = key(value)
+        name = _loose(value)
         # A file's "01" was read as 1, and a data frame's may still be text.
         unpadded = name.lstrip("0") if name.isdigit() else name
         return self.known.get(name) or self.known.get(unpadded, as_word(value))

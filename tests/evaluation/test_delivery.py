@@ -326,3 +326,11 @@ def test_a_blank_text_column_is_refused():
     ).refit()
     with pytest.raises(ValueError, match="is empty in 100%"):
         model.predict([""] * 50)
+
+
+def test_a_forests_scores_for_its_own_rows_never_move_the_threshold():
+    X, y = lab.load_wine()
+    forest = RandomForestClassifier(20)
+    result = lab.compare(forest, X, y, strategies=["ros"], cv=3, n_jobs=1)
+    best = lab.choose_threshold(y, result.scores["ros"])
+    assert result.threshold("ros") == best.threshold

@@ -331,3 +331,14 @@ def test_upgrade_refuses_what_is_no_released_model(path, tmp_path, capsys):
     assert main(["upgrade", str(other), str(other)]) == 2
     assert "overwrite" in capsys.readouterr().err
     assert not path.exists()
+
+
+@pytest.mark.parametrize(
+    "name", ["smote_categories.pkl", "pipeline.pkl", "forest.joblib"]
+)
+def test_a_stored_file_of_format_2_still_opens(name):
+    model = lab.load_model(RELEASED.with_name("version_2") / f"{Path(name).stem}.skops")
+    expected = pd.read_csv(RELEASED / "predictions.csv")[f"{name} score"]
+    np.testing.assert_allclose(
+        scores(model, pd.read_csv(RELEASED / "rows.csv")), expected
+    )

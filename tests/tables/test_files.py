@@ -69,6 +69,9 @@ AS_PEOPLE_SAVE = {
     "letter case": CLEAN.replace("fraud", "FRAUD")
     .replace("yes", "Yes ", 7)
     .replace("Lyon", "LYON", 3),
+    "full width and a full stop": CLEAN.replace("Lyon", "Ｌｙｏｎ", 1).replace(
+        "Lyon", "Lyon.", 1
+    ),
     "currency": written("amount", "${}".format),
     "other currency": written("amount", "R$ {}".format),
     "plural unit": written("visits", lambda v: f"{v} visit" + "s" * (v % 2)),
