@@ -28,6 +28,7 @@ sphinx:
       # The theme's default adds a second search box and breaks the phone menu.
       navbar_persistent: []
     myst_heading_anchors: 3
+    nb_merge_streams: true
     add_module_names: false
     autodoc_typehints: none
     autodoc_member_order: bysource
