@@ -73,7 +73,8 @@ def advice(
             f"{action} This model differs from the mean of the folds: "
             f"expect it to flag {_percent(counts.flagged / counts.rows)} of the rows "
             f"and catch {counts.recall:.0%} of the positives, with "
-            f"{counts.precision:.0%} of its alarms real."
+            f"{counts.precision:.0%} of its alarms real. These estimates use the "
+            "rows that set the threshold, so they may be a little too good."
         )
     return (
         f"{action} Tuned this way, on held-out rows, it flagged "

@@ -204,9 +204,13 @@ def test_the_advised_threshold_serves_the_goal(command, options, goal):
     assert (record["choice"], record["threshold"]) == ("none", pytest.approx(best))
     printed = float(re.search(r"score (\S+) or more", record["advice"])[1])
     assert ((held_out >= printed) == (held_out >= best)).all()
-    plain = record["summary"]["none"]
-    assert f"caught {plain['recall']:.0%} of the positives" in record["advice"]
-    assert f"{plain['precision']:.0%} of its alarms" in record["advice"]
+    said = re.search(r"(\d+)% of the positives, \w+ (\d+)% of its", record["advice"])
+    expected = record["summary"]["none"]
+    if "differs from the mean of the folds" in record["advice"]:
+        expected = vars(lab.choose_threshold(y, held_out, goal))
+    assert [int(share) / 100 for share in said.groups()] == pytest.approx(
+        [expected["recall"], expected["precision"]], abs=0.015
+    )
 
 
 def test_the_default_booster_does_not_diverge_on_very_few_positives():
