@@ -8,7 +8,9 @@ from datetime import timedelta
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from ..validation.wording import option
 
@@ -33,7 +35,11 @@ _WITH_UNIT = re.compile(r"([-+]?[\d.,]*\d)( [^\W\d].{0,19}|[^\W\d]\D{0,9}| ?°\w
 _CODE = re.compile(r"\d+[^\W\d]+")
 _DOTTED_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 _EXACT_DIGITS = 15
-_PLAIN = re.compile(r"-?[0-9]{1,15}(?:\.[0-9]+)?")
+_PLAIN_WITH = {
+    point: re.compile(rf"-?[0-9]{{1,{_EXACT_DIGITS}}}(?:[{point}][0-9]+)?")
+    for point in ".,"
+}
+_PLAIN = _PLAIN_WITH["."]
 
 
 def tidy(text: object) -> str:
@@ -81,6 +87,20 @@ def _unit(word: str) -> str:
     return key(word).removesuffix("s") if len(word) > 2 else key(word)
 
 
+def _may_have_unit(word: str) -> bool:
+    """Rule out most dates, names and identifiers faster than reading them would."""
+    return bool(
+        not word.isascii() or _SIGNS.search(word) or _WITH_UNIT.fullmatch(word.strip())
+    )
+
+
+def _is_float(word: str) -> bool:
+    try:
+        return not math.isnan(float(word))
+    except ValueError:
+        return False
+
+
 class CellReader:
     """One file's way of writing numbers and gaps."""
 
@@ -102,8 +122,7 @@ class CellReader:
             if thousands
             else r"\d*"
         )
-        # Most cells are like 12.5, and need no tidying.
-        self.is_plain = _PLAIN.fullmatch if decimal == "." else lambda _: False
+        self.has_number_gaps = any(map(_is_float, self.gaps))
         self.number = re.compile(
             rf"[-+]?(?=(?:{point})?\d)(?:{whole})(?:{point}\d*)?(?:[eE][-+]?[0-3]?\d{{1,2}})?"
         )
@@ -113,8 +132,6 @@ class CellReader:
             if isinstance(value, int) and abs(value) >= 10**_EXACT_DIGITS:
                 return str(value)
             return math.nan if key(value) in self.gaps else value
-        if isinstance(value, str) and self.is_plain(value) and value not in self.gaps:
-            return float(value)
         if isinstance(value, timedelta):
             return value.total_seconds()
         text = tidy(value)
@@ -128,7 +145,8 @@ class CellReader:
     def _number(self, text: str) -> float | None:
         if not self.number.fullmatch(text):
             text = normalize("NFKC", text).strip().replace("−", "-")
-            text = _ACCOUNTANTS_MINUS.sub(r"-\1\2", text)
+            if text.endswith((")", "-")):
+                text = _ACCOUNTANTS_MINUS.sub(r"-\1\2", text)
             if not self.number.fullmatch(text):
                 return None
         number = float(text.replace(self.thousands, "").replace(self.decimal, "."))
@@ -145,38 +163,69 @@ class CellReader:
 
     def column(self, cells: pd.Series) -> tuple[pd.Series, str]:
         """Return floats if all cells allow, and otherwise a mixture; and the unit."""
+        if self._is_read_already(cells):
+            return cells.astype(np.float64), ""
         codes, distinct = pd.factorize(cells.to_numpy(object))
-        values, unit = self._without_unit([self.cell(value) for value in distinct])
-        words = {value for value in values if isinstance(value, str)}
-        if (
-            set(map(key, words)) <= GAPS_AMONG_NUMBERS
-            and len(values) - len(words) - sum(v != v for v in values) > 1
-        ):
-            values = (
-                [math.nan if v in words else v for v in values] if words else values
-            )
-        if any(isinstance(value, str) for value in values):
-            values = _codes_apart(distinct, values)
+        values, unit = self._values(distinct), ""
+        if pd.api.types.infer_dtype(values, skipna=False) != "floating":
+            values, unit = self._settle_words(distinct, values.tolist())
         if not self.is_told and _might_be_thousands(distinct):
             values = [
                 tidy(t) if "." in t else v
                 for t, v in zip(distinct, values, strict=True)
             ]
-        read = pd.Series([*values, math.nan]).take(codes).set_axis(cells.index)
-        return read.infer_objects(), unit
+        # A gap has the code -1, which takes the last value.
+        read = pd.Series(np.append(np.asarray(values, object), math.nan), dtype=object)
+        return read.infer_objects().take(codes).set_axis(cells.index), unit
+
+    def _is_read_already(self, cells: pd.Series) -> bool:
+        """Say whether a column holds only numbers that `cell` would leave alone."""
+        kind = cells.dtype.kind
+        if self.has_number_gaps or kind not in "iuf":
+            return False
+        return kind == "f" or not (cells.astype(float).abs() >= 10**_EXACT_DIGITS).any()
+
+    def _values(self, cells: NDArray[Any]) -> Any:
+        """Apply `cell` to each. Most are like 12.5, and need none of its tidying."""
+        is_plain = np.zeros(len(cells), dtype=bool)
+        if pd.api.types.infer_dtype(cells) == "string":
+            matches = map(_PLAIN_WITH[self.decimal].fullmatch, cells)
+            is_plain = np.fromiter(map(bool, matches), bool, len(cells))
+            if self.has_number_gaps or self.decimal == ",":
+                is_plain &= [cell not in self.gaps for cell in cells]
+        plain: Iterable[str] = cells[is_plain]
+        if self.decimal == ",":
+            plain = (cell.replace(",", ".") for cell in plain)
+        values = np.empty(len(cells), dtype=object)
+        values[is_plain] = np.fromiter(map(float, plain), object)
+        values[~is_plain] = np.fromiter(map(self.cell, cells[~is_plain]), object)
+        return values
+
+    def _settle_words(self, cells: Any, values: list[Any]) -> tuple[list[Any], str]:
+        """Read words as quantities, gaps or codes, as the rest of the column allows."""
+        values, unit = self._without_unit(values)
+        words = {value for value in values if isinstance(value, str)}
+        if (
+            all(key(word) in GAPS_AMONG_NUMBERS for word in words)
+            and len(values) - len(words) - sum(v != v for v in values) > 1
+        ):
+            return [math.nan if v in words else v for v in values], unit
+        return _codes_apart(cells, values) if words else values, unit
 
     def _without_unit(self, values: list[Any]) -> tuple[list[Any], str]:
         """Read "12 kg" as 12, if the whole column is in that one unit."""
-        words = {v for v in values if isinstance(v, str)}
+        words = [v for v in values if isinstance(v, str)]
         found = {
             w: q
-            for w in words
+            for w in filter(_may_have_unit, words)
             if any(map(str.isdigit, w)) and (q := self.quantity(w)) and q.unit
         }
         if len(units := {quantity.unit for quantity in found.values()}) != 1:
             return values, ""
         [unit] = units
-        has_strays = any(key(w) not in GAPS_AMONG_NUMBERS for w in words - set(found))
+        has_strays = any(
+            key(w) not in GAPS_AMONG_NUMBERS for w in words if w not in found
+        )
         # Zero is the same in any unit, and a sum of money often goes without its sign.
         has_bare = any(not isinstance(v, str) and abs(v) > 0 for v in values)
         is_code = len(found) == 1 and _CODE.fullmatch(next(iter(found)))
@@ -189,29 +238,26 @@ class CellReader:
 
 def _codes_apart(cells: Any, values: list[Any]) -> list[Any]:
     """Among words, 250.1 and 250.10 are two codes and not one number."""
-    spellings = Counter(
-        values[n] for n in {tidy(c): n for n, c in enumerate(cells)}.values()
-    )
-    return [
-        tidy(cell)
-        if spellings[value] > 1
-        and _PLAIN.fullmatch(tidy(cell))
-        and tidy(cell) != as_word(value)
-        else value
-        for cell, value in zip(cells, values, strict=True)
-    ]
+    texts = {n: tidy(cells[n]) for n, v in enumerate(values) if not isinstance(v, str)}
+    spellings = Counter({text: values[n] for n, text in texts.items()}.values())
+    apart = list(values)
+    for place, text in texts.items():
+        value = values[place]
+        if spellings[value] > 1 and _PLAIN.fullmatch(text) and text != as_word(value):
+            apart[place] = text
+    return apart
 
 
 def _might_be_thousands(distinct: Any) -> bool:
     """Say whether 1.250 stands among whole numbers, and so may mean 1250."""
-    dotted = plain = 0
+    has_dotted = False
     for text in distinct:
         if not isinstance(text, str):
             return False
-        if "." not in text:
-            plain += text.strip().lstrip("-").isdigit() and text.strip() != "0"
-        elif _DOTTED_THOUSANDS.fullmatch(text.strip()):
-            dotted += 1
-        else:
-            return False
-    return dotted > 0 and plain > 0
+        if "." in text:
+            if not _DOTTED_THOUSANDS.fullmatch(text.strip()):
+                return False
+            has_dotted = True
+    return has_dotted and any(
+        text.lstrip("-").isdigit() and text != "0" for text in map(str.strip, distinct)
+    )

@@ -15,7 +15,10 @@ from .formats.parquet import read_parquet
 from .formats.text import read_text
 from .formats.workbook import read_workbook
 from .limits import check_size
+from .packed import PackedTable
 from .reading import Reading
+
+Cells = pd.DataFrame | PackedTable
 
 _UNREAD = (
     ".7z",
@@ -54,7 +57,7 @@ def _only_table(archive: zipfile.ZipFile) -> zipfile.ZipInfo:
     return (tables or others)[0]
 
 
-def _read_archive(path: Path, reading: Reading) -> pd.DataFrame:
+def _read_archive(path: Path, reading: Reading) -> Cells:
     try:
         with zipfile.ZipFile(path) as archive, TemporaryDirectory() as scratch:
             entry = _only_table(archive)
@@ -67,14 +70,14 @@ def _read_archive(path: Path, reading: Reading) -> pd.DataFrame:
 
 
 # Any other ending is text.
-READERS: dict[str, Callable[[Path, Reading], pd.DataFrame]] = {
+READERS: dict[str, Callable[[Path, Reading], Cells]] = {
     **dict.fromkeys((".parquet", ".pq"), read_parquet),
     **dict.fromkeys((".xlsx", ".xlsm", ".xls", ".ods"), read_workbook),
     ".zip": _read_archive,
 }
 
 
-def _cells(path: Path, reading: Reading) -> pd.DataFrame:
+def _cells(path: Path, reading: Reading) -> Cells:
     check_size(path.stat().st_size, "bytes")
     if path.suffix.lower() in _UNREAD:
         raise ValueError(

@@ -1,18 +1,19 @@
 """Find the column names among a file's lines, and line the rows up under them."""
 
 import re
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from typing import Any
 
 import pandas as pd
 
 from ..validation.wording import counted, option
 from .cells import is_gap
-from .limits import check_size
+from .packed import PackedTable
 from .reading import Reading
 
-# Each row's cells, under its line number.
-Grid = dict[int, list[Any]]
+# A line number, and the cells of the row that starts there.
+Row = tuple[int, list[Any]]
 
 _NUMBER = re.compile(r"\s*[-+]?[\d.,]*\d(?:[eE][-+]?\d+)?\s*")
 _NAME = re.compile(r"[^\W\d]")
@@ -27,9 +28,10 @@ def is_number(cell: Any) -> bool:
     return bool(_NUMBER.fullmatch(str(cell)))
 
 
-def _check_one_header(table: pd.DataFrame) -> None:
+def _check_one_header(rows: list[Row]) -> None:
     """Refuse a first row that has words above all the columns of numbers."""
-    first, rest = table.iloc[0], table.iloc[1:_SAMPLE]
+    line, first = rows[0]
+    rest = pd.DataFrame([cells for _, cells in rows[1:]], dtype=object)
     above = [
         str(cell).strip()
         for cell, is_numeric in zip(
@@ -39,47 +41,61 @@ def _check_one_header(table: pd.DataFrame) -> None:
     ]
     # One word throughout is a mark for a gap.
     if len(set(above)) > 1 and all(_NAME.search(c) and not is_number(c) for c in above):
-        line = table.index.tolist()[0]
         raise ValueError(
             f"Line {line} looks like a second line of names: {above[:4]}. If those are "
             f"the names, pass {option('header_line', line)}. If not, delete the line."
         )
 
 
-def under_header(grid: Grid, reading: Reading) -> pd.DataFrame:
-    width = max(map(filled, islice(grid.values(), _SAMPLE)), default=0)
+def _find_header(
+    rows: Iterator[Row], top: int | None
+) -> tuple[list[Any], Iterator[Row]]:
+    """Return the names, and the rows below them. `top` is their line, if known."""
+    sample = list(islice(rows, _SAMPLE))
+    width = max((filled(cells) for _, cells in sample), default=0)
     if width < 2:
         raise ValueError(
             "The file is empty, or has one column. If its cells are not divided by "
             f"commas, semicolons, tabs or bars, give {option('separator')}."
         )
-    top = reading.header_line
     if top is None:
         # A title fills few of its line's cells.
-        top = next(n for n, cells in grid.items() if filled(cells) > width / 2)
-    if top and top not in grid:
+        top = next(line for line, cells in sample if filled(cells) > width / 2)
+    rows = chain(sample, rows)
+    if not top:
+        return [""] * len(sample[0][1]), rows
+    line, header = next((row for row in rows if row[0] >= top), (None, []))
+    if line != top:
         raise ValueError(f"{option('header_line', top)} is blank or past the end.")
-    header = grid[top] if top else [""] * len(next(iter(grid.values())))
+    return header, rows
+
+
+def _fitted(line: int, cells: list[Any], header: list[Any]) -> list[Any]:
+    """Pad or trim a row to the header's length, if that loses nothing."""
+    size, is_note = len(header), len(cells) == 1
+    if not is_note and (filled(cells[size:]) or filled(header[len(cells) :])):
+        raise ValueError(
+            f"Line {line} has {len(cells)} cells, but the file has "
+            f"{counted(size, 'column')}. Mend that line, or set "
+            f"{option('separator')} or {option('header_line')}; if each row "
+            "starts with a name that has no heading, pass "
+            f"{option('row_names', True)}."
+        )
+    return (cells + [""] * size)[:size]
+
+
+def under_header(rows: Iterable[Row], reading: Reading) -> PackedTable:
+    header, below = _find_header(iter(rows), reading.header_line)
     header = ["", *header] if reading.row_names else header
-    size, rows = len(header), {}
-    for line, cells in grid.items():
-        if line <= top or cells == header:
+    table, first_rows = PackedTable(header), list[Row]()
+    for line, cells in below:
+        if cells == header:
             continue
-        if len(cells) != size:
-            is_note = len(cells) == 1
-            if not is_note and (filled(cells[size:]) or filled(header[len(cells) :])):
-                raise ValueError(
-                    f"Line {line} has {len(cells)} cells, but the file has "
-                    f"{counted(size, 'column')}. Mend that line, or set "
-                    f"{option('separator')} or {option('header_line')}; if each row "
-                    "starts with a name that has no heading, pass "
-                    f"{option('row_names', True)}."
-                )
-            cells = (cells + [""] * size)[:size]
-        rows[line] = cells
-    check_size(len(rows), "rows")
-    index = pd.Index(list(rows), name="line")
-    table = pd.DataFrame(list(rows.values()), index, header, dtype=object)
-    if reading.header_line is None and len(table) > 1:
-        _check_one_header(table)
+        if len(cells) != len(header):
+            cells = _fitted(line, cells, header)
+        table.append(line, cells)
+        if len(first_rows) < _SAMPLE:
+            first_rows.append((line, cells))
+    if reading.header_line is None and len(first_rows) > 1:
+        _check_one_header(first_rows)
     return table

@@ -2,16 +2,18 @@
 
 import gzip
 import re
+import tracemalloc
 
 import duckdb
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import imbalance_lab as lab
-from imbalance_lab.tables import limits
+from imbalance_lab.tables import limits, packed
 from imbalance_lab.tables.cells import CellReader
+from imbalance_lab.tables.formats import quotes, text
 from imbalance_lab.validation.wording import speaking_as_command
 from tests.examples import payments
 
@@ -197,17 +199,147 @@ def test_a_damaged_file_is_named(saved, name):
         inspected(saved(CLEAN, name))
 
 
-@pytest.mark.parametrize("limit", ["rows", "bytes"])
+@pytest.mark.parametrize("limit", ["rows", "bytes", "cells"])
 def test_a_file_past_a_limit_is_refused(saved, monkeypatch, limit):
     monkeypatch.setitem(limits.MOST, limit, 20)
     with pytest.raises(ValueError, match=r"over 20 .*limit"):
         inspected(saved(CLEAN))
 
 
+@pytest.mark.parametrize("limit", ["rows", "cells"])
+@pytest.mark.parametrize(
+    "header", ["a,b\n", "@relation r\n@attribute a real\n@attribute b real\n@data\n"]
+)
+def test_reading_stops_at_a_limit(saved, monkeypatch, limit, header):
+    monkeypatch.setitem(limits.MOST, limit, 300)
+    path = saved(header.encode() + b"1,2\n" * text.BLOCK_BYTES + b"\xff")
+    with pytest.raises(ValueError, match=f"over 300 {limit}"):
+        lab.read_table(path)
+
+
+def test_a_file_may_reach_the_limits(saved, monkeypatch):
+    sizes = {"rows": len(TABLE), "cells": TABLE.size, "bytes": len(CLEAN.encode())}
+    for limit, size in sizes.items():
+        monkeypatch.setitem(limits.MOST, limit, size)
+    assert lab.read_table(saved(CLEAN)).shape == TABLE.shape
+
+
+def test_one_line_can_pass_the_cell_limit(saved, monkeypatch):
+    monkeypatch.setitem(limits.MOST, "cells", 20)
+    with pytest.raises(ValueError, match="over 20 cells"):
+        lab.read_table(saved("," * 30))
+
+
+def test_a_gzipped_file_is_measured_unpacked(saved, monkeypatch):
+    monkeypatch.setitem(limits.MOST, "bytes", 1000)
+    with pytest.raises(ValueError, match="over 1,000 bytes"):
+        lab.read_table(saved(gzip.compress(b"1,2\n" * 1000), "t.csv.gz"))
+
+
+def test_the_cells_are_never_all_held_as_separate_strings(saved):
+    rows, width = 10_000, 40
+    names = ",".join(f"c{place}" for place in range(width))
+    path = saved(names + ("\n" + ",".join(["12.5"] * width)) * rows)
+    read_table = lab.read_table  # imported before memory is traced
+    tracemalloc.start()
+    try:
+        read_table(path)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert peak < 40 * rows * width  # a string of its own takes 53 bytes
+
+
+def in_tiny_pieces(patch, block_bytes=5):
+    patch.setattr(text, "BLOCK_BYTES", block_bytes)
+    patch.setattr(text, "OPENING_LENGTH", 1)
+    patch.setattr(packed, "BATCH_CELLS", 1)
+    patch.setattr(packed, "_FEWEST_BATCH_ROWS", 2)
+
+
+def outcome(path, **options):
+    try:
+        table = lab.read_table(path, **options)
+    except ValueError as error:
+        return str(error)
+    return repr((table.to_dict("split"), table.dtypes.tolist(), table.attrs))
+
+
+USUAL_CELLS = ["1", "20", "1.250", "250.1", "250.10", "", "-", "V45", "5 kg", "北京"]
+ODD_CELLS = ['"a,b"', '"x\ny"', '"x\r\n1,2,3"', '"', "1,2", "\0", "\udcff", "% note"]
+ROWS = st.lists(st.sampled_from(USUAL_CELLS * 12 + ODD_CELLS), min_size=3, max_size=3)
+HEADERS = [
+    ["a,b,c"],
+    ["\ufeffTitle", "", "a,b,c"],
+    ["% about", "@relation r", *(f"@attribute {c} real" for c in "abc"), "@data"],
+]
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(
+    header=st.sampled_from(HEADERS),
+    rows=st.lists(ROWS.map(",".join) | st.sampled_from(["", "a,b,c"]), max_size=12),
+    ending=st.sampled_from(["\n", "\r\n", "\r"]),
+    encoding=st.sampled_from(["utf-8", "utf-16", "gb18030"]),
+    block_bytes=st.integers(4, 40),
+)
+def test_the_size_of_the_pieces_changes_nothing(
+    tmp_path_factory, header, rows, ending, encoding, block_bytes
+):
+    path = tmp_path_factory.getbasetemp() / "pieces.csv"
+    content = ending.join(header + rows)
+    path.write_bytes(
+        content.encode(encoding, "surrogatepass" if "utf" in encoding else "replace")
+    )
+    whole = outcome(path, encoding=encoding, separator=",")
+    with pytest.MonkeyPatch.context() as patch:
+        in_tiny_pieces(patch, block_bytes)
+        assert outcome(path, encoding=encoding, separator=",") == whole
+
+
+@pytest.mark.parametrize(
+    ("last", "message"),
+    [
+        (b"1,2", "Line 3 has 3 cells"),
+        (b'1,"2\n3,4\n5,6', "Line 304 opens a quotation mark"),
+        (b'1,"2\n3,4\n5,6"\n7,8\n\0', "Line 308 holds a NUL"),
+        (b"\0\n1,2\n\xff", "Line 306 is not utf-8"),
+    ],
+)
+def test_the_deepest_cause_is_named_wherever_it_is(saved, monkeypatch, last, message):
+    in_tiny_pieces(monkeypatch)
+    monkeypatch.setattr(quotes, "SAMPLE_ROWS", 5)
+    with pytest.raises(ValueError, match=message):
+        lab.read_table(saved(b"a,b\n1,2\n1,2,3\n" + b"1,2\n" * 300 + last))
+
+
+def test_a_late_word_keeps_the_spelling_of_early_numbers(saved, monkeypatch):
+    in_tiny_pieces(monkeypatch)
+    table = lab.read_table(saved("a,b\n250.10,1\n" + "250.1,1\n" * 50 + "V45,1\n"))
+    assert table["a"].unique().tolist() == ["250.10", 250.1, "V45"]
+
+
+def test_utf_16_needs_no_byte_order_mark(saved):
+    path = saved(CLEAN.encode("utf-16")[2:])
+    assert_is_the_clean_table(inspected(path, encoding="utf-16"))
+
+
+@settings(derandomize=True)
+@given(
+    st.lists(st.from_regex(r"-?[0-9]{1,17}([.,][0-9]{1,17})?", fullmatch=True)),
+    st.sampled_from(".,"),
+)
+def test_plain_numbers_are_read_together_as_they_are_one_by_one(cells, decimal):
+    reader = CellReader(decimal, None, ["-9", "0,5"])
+    together = reader._values(pd.Series([*cells, "-9", "0,5"]).to_numpy(object))
+    one_by_one = [reader.cell(cell) for cell in [*cells, "-9", "0,5"]]
+    assert repr(together.tolist()) == repr(one_by_one)
+
+
 @given(st.floats(-1e12, 1e12), st.sampled_from([".,", ",.", ", ", ".'"]))
 def test_a_written_number_reads_back(value, marks):
-    text = f"{value:,.2f}".translate(str.maketrans(".,", marks))
-    assert CellReader(*marks, ()).cell(text) == float(f"{value:.2f}")
+    cell = f"{value:,.2f}".translate(str.maketrans(".,", marks))
+    assert CellReader(*marks, ()).cell(cell) == float(f"{value:.2f}")
 
 
 @given(st.floats(allow_nan=False, allow_infinity=False))

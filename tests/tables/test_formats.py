@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 
 import imbalance_lab as lab
+from imbalance_lab.tables import limits
 from tests.examples import payments
 
 TABLE = payments()
@@ -101,7 +102,7 @@ def zipped(path, **entries):
     return path
 
 
-def test_one_table_in_an_archive(read, tmp_path):
+def test_one_table_in_an_archive(read, tmp_path, monkeypatch):
     TABLE.to_excel(tmp_path / "t.xlsx", index=False)
     beside = {"README.txt": "About", "__MACOSX/._t.csv": "x", "t.names": "a, b"}
     for name, content in [
@@ -114,10 +115,11 @@ def test_one_table_in_an_archive(read, tmp_path):
     assert len(lab.read_table(zipped(path, **{"k.dat": KEEL}))) == 2
     with pytest.raises(ValueError, match=r"one table, but holds \['a.csv', 'b.csv'\]"):
         lab.read_table(zipped(path, **{"a.csv": CLEAN, "b.csv": CLEAN}))
-    with pytest.raises(ValueError, match="over 100,000,000 bytes"):
-        lab.read_table(zipped(path, **{"a.csv": b" " * 100_000_001}))
     with pytest.raises(ValueError, match="cannot be read as an archive"):
         read(CLEAN, "t.zip")
+    monkeypatch.setitem(limits.MOST, "bytes", 1000)
+    with pytest.raises(ValueError, match="over 1,000 bytes"):
+        lab.read_table(zipped(path, **{"a.csv": b" " * 1001}))
 
 
 def test_codes_above_the_real_names(read):
@@ -161,10 +163,10 @@ def test_hidden_sheets_and_a_stray_space_far_below(read, tmp_path):
 
 
 def test_a_wide_parquet_file_is_refused_before_it_is_loaded(tmp_path, monkeypatch):
-    flags = ", ".join(f"false AS c{n}" for n in range(260))
+    flags = ", ".join(f"false AS c{n}" for n in range(510))
     duckdb.sql(f"SELECT {flags} FROM range(200000)").to_parquet(str(tmp_path / "t.pq"))
     monkeypatch.setattr(duckdb.DuckDBPyRelation, "df", pytest.fail)
-    with pytest.raises(ValueError, match="over 50,000,000 cells"):
+    with pytest.raises(ValueError, match="over 100,000,000 cells"):
         lab.read_table(tmp_path / "t.pq")
 
 

@@ -4,14 +4,16 @@ SciPy's reader takes neither KEEL's headers, nor text columns, nor quoted catego
 """
 
 import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
-import pandas as pd
-
 from ...validation.wording import counted
-from ..limits import check_size
+from ..packed import PackedTable
+from ..streams import whole_lines
 
-_OPENING = re.compile(r"(?:\s*%.*\n)*\s*@relation\b", re.IGNORECASE)
+_PREAMBLE = re.compile(r"(?:\s*%.*\n)*\s*")
+_RELATION = re.compile(r"@relation\b", re.IGNORECASE)
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)
 _COMMENT = re.compile(rf"({_QUOTED})|(?:^|\s)%.*")
@@ -23,8 +25,18 @@ class _Attribute(NamedTuple):
     categories: list[str]
 
 
-def is_arff(text: str) -> bool:
-    return bool(_OPENING.match(text))
+def _after_preamble(text: str) -> str:
+    return _PREAMBLE.sub("", text, count=1)
+
+
+def is_arff(opening: str) -> bool:
+    return bool(_RELATION.match(_after_preamble(opening)))
+
+
+def could_yet_be_arff(opening: str) -> bool:
+    """Say whether the start of a file holds too little besides comments to tell."""
+    rest = _after_preamble(opening)
+    return rest.startswith("%") or len(rest) <= len("@relation")
 
 
 def _unquoted(cell: str) -> str:
@@ -54,33 +66,44 @@ def _sparse_cells(line: str, number: int, attributes: list[_Attribute]) -> list[
     return cells
 
 
-def read_arff(text: str) -> pd.DataFrame:
-    attributes: list[_Attribute] = []
-    rows: dict[int, list[str]] = {}
-    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+def _statements(text: Iterable[str]) -> Iterator[tuple[int, str]]:
+    """Give each line that holds more than a comment, with its number."""
+    lines = chain.from_iterable(whole_lines(text, newline="\n"))
+    for number, line in enumerate(map(str.strip, lines), 1):
         if "%" in line:
             line = _COMMENT.sub(lambda match: match[1] or "", line).strip()
-        if not rows and line.lower().startswith("@attribute"):
+        if line:
+            yield number, line
+
+
+def _row(line: str, number: int, attributes: list[_Attribute]) -> list[str]:
+    if line[0] == "{" and line[-1] == "}":
+        cells = _sparse_cells(line, number, attributes)
+    elif "'" in line or '"' in line:
+        cells = list(map(_unquoted, _CELL.findall(line)))
+    else:
+        cells = line.split(",")
+    if len(cells) != len(attributes):
+        raise ValueError(
+            f"Line {number} has {counted(len(cells), 'cell')}, but the header "
+            f"declares {counted(len(attributes), 'column')}."
+        )
+    return cells
+
+
+def read_arff(text: Iterable[str]) -> PackedTable:
+    attributes: list[_Attribute] = []
+    statements = _statements(text)
+    for number, line in statements:
+        if line.lower().startswith("@attribute"):
             attributes.append(_attribute(line, number))
-        elif line and line[0] != "@":
-            if line[0] == "{" and line[-1] == "}":
-                cells = _sparse_cells(line, number, attributes)
-            elif "'" in line or '"' in line:
-                cells = list(map(_unquoted, _CELL.findall(line)))
-            else:
-                cells = line.split(",")
-            if len(cells) != len(attributes):
-                raise ValueError(
-                    f"Line {number} has {counted(len(cells), 'cell')}, but the header "
-                    f"declares {counted(len(attributes), 'column')}."
-                )
-            rows[number] = cells
-            check_size(len(rows), "rows")
-            check_size(len(rows) * len(cells), "cells")
-    names = [attribute.name for attribute in attributes]
-    index = pd.Index(list(rows), name="line")
-    table = pd.DataFrame(list(rows.values()), index, names, dtype=object)
+        elif line[0] != "@":
+            statements = chain([(number, line)], statements)
+            break
     # Codes such as {1, 2, 3} are categories, because the header says so.
-    return table.astype(
-        {a.name: "category" for a in attributes if len(a.categories) > 2}
-    )
+    categorical = {a.name for a in attributes if len(a.categories) > 2}
+    table = PackedTable([attribute.name for attribute in attributes], categorical)
+    for number, line in statements:
+        if line[0] != "@":
+            table.append(number, _row(line, number, attributes))
+    return table

@@ -3,19 +3,20 @@
 import csv
 import io
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from itertools import islice
-
-import pandas as pd
+from itertools import chain, islice, tee
 
 from ...validation.wording import option
-from ..grid import Grid, is_number, under_header
-from ..limits import MOST, SPARE_LINES
+from ..grid import Row, under_header
+from ..limits import MOST, SPARE_LINES, check_size
+from ..packed import PackedTable
 from ..reading import Reading
+from ..streams import faults_first_in, whole_lines
+from .quotes import QuoteCheck
 
+OPENING_LENGTH = 100_000  # characters, from which the separator is chosen
 _SEPARATORS = ",;\t|"
-_SAMPLE = 1000
 
 
 @contextmanager
@@ -36,66 +37,40 @@ def _regularity(sample: str, separator: str) -> tuple[int, int]:
     return max(((count, width) for width, count in widths.items()), default=(0, 0))
 
 
-def _row_test(rows: list[list[str]]) -> Callable[[list[str], int], bool]:
-    """Return a test of whether cells resemble these rows, but for one column."""
-    width = Counter(map(len, rows)).most_common(1)[0][0] if rows else 0
-    columns = list(zip(*(row for row in rows if len(row) == width), strict=True))
-    seen = [set(column) for column in columns]
-    is_numeric = [any(map(is_number, column)) for column in columns]
-
-    def fits(cell: str, place: int) -> bool:
-        if cell in seen[place] or is_numeric[place]:
-            return cell in seen[place] or is_number(cell)
-        return len(seen[place]) > len(columns[place]) / 2  # any text may stand here
-
-    return lambda cells, quoted: (
-        len(cells) == width
-        and all(
-            fits(cell, place) for place, cell in enumerate(cells) if place != quoted
-        )
-    )
+def _lines(text: Iterable[str], separator: str) -> Iterator[list[str]]:
+    for lines in whole_lines(text, newline=""):
+        # One line can pass the limit by itself, before any row is counted.
+        if len(longest := max(lines, key=len, default="")) > MOST["cells"]:
+            check_size(longest.count(separator), "cells")
+        yield lines
 
 
-def _check_quotes(grid: Grid, spans: dict[int, list[str]], separator: str) -> None:
-    """Refuse a stray quotation mark that has swallowed whole rows into one cell."""
-    single = (cells for line, cells in grid.items() if line not in spans)
-    is_row = _row_test(list(islice(single, _SAMPLE)))
-    for line, texts in spans.items():
-        cells = grid[line]
-        quoted = next(n for n, cell in enumerate(cells) if {"\n", "\r"} & set(cell))
-        alone = [
-            [cell.strip().strip('"') for cell in text.split(separator)]
-            for text in texts
-        ]
-        rows = [is_row(cells, quoted) for cells in alone]
-        if sum(rows) > 1 and (rows[0] or sum(rows) > len(rows) / 2):
-            raise ValueError(
-                f"Line {line} opens a quotation mark that is not closed on that line, "
-                f"so the rows up to line {line + len(texts) - 1} would be read as one. "
-                "Remove the mark, or double it inside a quoted cell."
-            )
+def _rows(text: Iterable[str], separator: str) -> Iterator[Row]:
+    """Give each row that holds something, with the line on which it starts."""
+    lines, written = tee(chain.from_iterable(_lines(text, separator)))
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    quotes, line = QuoteCheck(separator), 1
+    for cells in reader:
+        texts = list(islice(written, reader.line_num + 1 - line))
+        if any(map(str.strip, cells)):
+            if len(texts) > 1:
+                quotes.add_span(line, cells, texts)
+            else:
+                quotes.add_single(cells)
+            yield line, cells
+        line += len(texts)
+    quotes.check_waiting()
 
 
-def read_delimited(text: str, reading: Reading) -> pd.DataFrame:
+def read_delimited(text: Iterable[str], opening: str, reading: Reading) -> PackedTable:
+    """Read blocks of text, whose start is also given as `opening`."""
     separator = reading.separator or max(
-        _SEPARATORS, key=lambda s: _regularity(text[:100_000], s)
+        _SEPARATORS, key=lambda s: _regularity(opening[:OPENING_LENGTH], s)
     )
     if len(separator) != 1 or separator in '"\r\n':
         raise ValueError(
             f"{option('separator')} must be one character, got {separator!r}."
         )
-    lines = io.StringIO(text, newline="").readlines()
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    grid, spans, line = {}, {}, 1
-    with any_cell_length():
-        for cells in reader:
-            if any(map(str.strip, cells)):
-                grid[line] = cells
-                if reader.line_num > line:
-                    spans[line] = lines[line - 1 : reader.line_num]
-            line = reader.line_num + 1
-            if len(grid) > MOST["rows"] + SPARE_LINES:
-                break
-    if spans:
-        _check_quotes(grid, spans, separator)
-    return under_header(grid, reading)
+    rows = _rows(text, separator)
+    with any_cell_length(), faults_first_in(islice(rows, MOST["rows"] + SPARE_LINES)):
+        return under_header(rows, reading)

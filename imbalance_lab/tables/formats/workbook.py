@@ -3,13 +3,15 @@
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from ...validation.wording import option
 from ..cells import key
-from ..grid import Grid, filled, under_header
+from ..grid import filled, under_header
 from ..limits import MOST, SPARE_LINES
+from ..packed import PackedTable
 from ..reading import Reading
+
+# Each row's cells, under its line number.
+Grid = dict[int, list[Any]]
 
 
 def _grid(sheet: Any) -> Grid:
@@ -30,7 +32,7 @@ def _grid(sheet: Any) -> Grid:
     return grid
 
 
-def read_workbook(path: Path, reading: Reading) -> pd.DataFrame:
+def read_workbook(path: Path, reading: Reading) -> PackedTable:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     merges, wanted = path.suffix.lower() != ".ods", reading.sheet
@@ -53,4 +55,4 @@ def read_workbook(path: Path, reading: Reading) -> pd.DataFrame:
     tables = [grid for grid in grids if any(filled(row) > 1 for row in grid.values())]
     if len(tables or grids) != 1:
         raise ValueError(f"Choose one of the sheets {names} with {option('sheet')}.")
-    return under_header((tables or grids)[0], reading)
+    return under_header((tables or grids)[0].items(), reading)
