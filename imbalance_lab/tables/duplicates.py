@@ -9,43 +9,37 @@ from scipy.sparse.csgraph import connected_components
 
 from ..validation.labels import Mask
 from ..validation.wording import counted
+from .codes import first_identical
 from .dataset import Dataset, Ids
 
 _FEW_VALUES = 50
 
 
-def _row_ids(columns: list[Ids]) -> Ids:
-    """Number the distinct rows, given each column's codes."""
-    ids = pd.factorize(columns[0])[0]
-    for codes in columns[1:]:
-        if ids.max() + 1 == len(ids):
-            break
-        ids = pd.factorize(ids * (codes.max() + 1) + codes)[0]
-    return ids
-
-
 def _repeats(columns: list[Ids]) -> int:
-    return len(columns[0]) - len(pd.unique(_row_ids(columns)))
+    rows = len(columns[0])
+    return int(np.count_nonzero(first_identical(columns, rows) != np.arange(rows)))
 
 
-def _coded_columns(features: Any) -> list[Ids]:
+def _columns(features: Any) -> list[Any]:
+    """Return a table's columns, or one column that holds each sparse row whole."""
     if not sparse.issparse(features):
-        return [pd.factorize(c, use_na_sentinel=False)[0] for _, c in features.items()]
+        return [column.array for _, column in features.items()]
     places, values = (
         np.split(part, features.indptr[1:-1])
         for part in (features.indices, features.data)
     )
     rows = [p.tobytes() + v.tobytes() for p, v in zip(places, values, strict=True)]
-    return [pd.factorize(np.array(rows, dtype=object))[0]]
+    return [np.array(rows, dtype=object)]
 
 
 def identical_rows(features: Any, positive: Mask) -> tuple[Ids | None, str]:
     """Find the rows that repeat, unless chance alone would repeat about as many."""
-    columns = _coded_columns(features)
-    ids = _row_ids(columns)
+    values = _columns(features)
+    ids = pd.factorize(first_identical(values, len(positive)))[0]
     distinct = ids.max() + 1
     if not (repeats := len(ids) - distinct):
         return None, "No row repeats another."
+    columns = [pd.factorize(column, use_na_sentinel=False)[0] for column in values]
     rng = np.random.default_rng(0)  # the decision is about the table, not the seed
 
     def beyond_chance(rows: Mask) -> bool:

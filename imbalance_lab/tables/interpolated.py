@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from sklearn.neighbors import NearestNeighbors
 
 from ..validation.labels import Mask
+from .codes import first_identical
 
 _ASKED, _NEIGHBOURS = 200, 15
 _SHARES = (0.05, 0.9)  # of the table, that an oversampled class can make up
@@ -28,8 +29,20 @@ def _is_between(steps: Matrix) -> bool:
     return bool((is_on & is_telling & (abs(along - 0.5) < 0.48)).any())
 
 
+def _sorted_distinct(rows: Matrix) -> Matrix:
+    """Match `np.unique(rows, axis=0)`, which compares whole rows slowly."""
+    places = np.flatnonzero(first_identical(rows.T, len(rows)) == np.arange(len(rows)))
+    ranks = np.zeros(len(places), dtype=np.intp)
+    for column in rows.T:
+        codes = np.unique(column[places], return_inverse=True)[1]
+        distinct, ranks = np.unique(ranks * len(places) + codes, return_inverse=True)
+        if len(distinct) == len(places):
+            break
+    return rows[places[np.argsort(ranks)]]
+
+
 def _share_between(rows: Matrix, precision: Matrix) -> float:
-    rows = np.unique(rows, axis=0)
+    rows = _sorted_distinct(rows)
     if len(rows) <= _NEIGHBOURS:
         return 0.0
     asked = np.arange(0, len(rows), len(rows) // _ASKED + 1)
@@ -47,10 +60,12 @@ def interpolated_share(features: pd.DataFrame, members: Mask) -> float:
     if not _SHARES[0] < members.mean() < _SHARES[1]:
         return 0.0
     numbers = features.select_dtypes("number")
-    numbers = numbers.loc[:, numbers.nunique() > _FEW_VALUES].iloc[:, :_MOST_COLUMNS]
+    gaps = [np.diff(np.unique(column.dropna())) for _, column in numbers.items()]
+    varied = [n for n, gap in enumerate(gaps) if len(gap) >= _FEW_VALUES]
+    numbers = numbers.iloc[:, varied[:_MOST_COLUMNS]]
     if numbers.shape[1] < 2:
         return 0.0
-    gaps = [np.diff(np.unique(column.dropna())) for _, column in numbers.items()]
+    gaps = [gaps[place] for place in varied[:_MOST_COLUMNS]]
     precision = np.maximum([gap.min() for gap in gaps], 1e-6 * numbers.std().to_numpy())
     rows = (numbers - numbers.median()).fillna(0).to_numpy()
     if (share := _share_between(rows[members], precision)) < 0.15:

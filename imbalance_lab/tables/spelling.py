@@ -13,21 +13,33 @@ from ..validation.labels import Mask
 from .cells import as_word, is_mixed_case, key
 
 _GENOTYPE = re.compile(r"(?:([a-z])[/|]?\1 ?)+", re.IGNORECASE)
+_FULL_STOP = re.compile(r"(?<=[^\W\d]{2})\.$")
 _SHORT = 3  # letters
 _CHANCE = 0.001
 
 
 def _loose(value: object) -> str:
     """Ignore letter case, full-width forms, and a full stop after a word."""
-    return re.sub(r"(?<=[^\W\d]{2})\.$", "", normalize("NFKC", key(value)))
+    name = normalize("NFKC", key(value))
+    return _FULL_STOP.sub("", name) if name.endswith(".") else name
 
 
-def _differ_in_rate(words: pd.Series, positive: Mask, variants: list[str]) -> bool:
+def _tally(column: pd.Series, positive: Mask | None) -> pd.DataFrame:
+    """Count each word's rows, and its positives if known; the commonest is first."""
+    codes, values = pd.factorize(column)
+    word_of, words = pd.factorize(np.fromiter(map(as_word, values.tolist()), object))
+    is_filled = codes >= 0
+    codes = word_of[codes[is_filled]]
+    counts = {"rows": np.bincount(codes)}
+    if positive is not None:
+        counts["hits"] = np.bincount(codes[positive[is_filled]], minlength=len(words))
+    tally = pd.DataFrame(counts, pd.Index(words, dtype=object))
+    return tally.sort_values("rows", ascending=False, kind="stable")
+
+
+def _differ_in_rate(variants: pd.DataFrame) -> bool:
     """Test whether the spellings of one word have different shares of positives."""
-    rows = np.array([(words == variant).sum() for variant in variants])
-    hits = np.array(
-        [positive[(words == variant).to_numpy()].sum() for variant in variants]
-    )
+    rows, hits = variants["rows"].to_numpy(), variants["hits"].to_numpy()
     rate = hits.sum() / rows.sum()
     if (due := rows * rate * (1 - rate)).min() < 2:
         return False
@@ -35,15 +47,13 @@ def _differ_in_rate(words: pd.Series, positive: Mask, variants: list[str]) -> bo
     return bool(special.chdtrc(len(variants) - 1, statistic) < _CHANCE)
 
 
-def _case_matters(variants: list[str], words: pd.Series, positive: Mask | None) -> bool:
+def _case_matters(variants: list[str], tally: pd.DataFrame) -> bool:
     """Tell AA, Aa and aa, or mW and MW, from Lyon and LYON."""
     mixed = [word for word in variants if is_mixed_case(word)]
     if mixed and (_GENOTYPE.fullmatch(mixed[0]) or any(map(_is_unusual, mixed))):
         return True
     is_short = len(variants[0]) <= _SHORT
-    return (
-        positive is not None and is_short and _differ_in_rate(words, positive, variants)
-    )
+    return "hits" in tally and is_short and _differ_in_rate(tally.loc[variants])
 
 
 def _is_unusual(word: str) -> bool:
@@ -62,12 +72,12 @@ class Spelling:
     @classmethod
     def of(cls, column: pd.Series, positive: Mask | None = None) -> "Spelling":
         """Prefer the commonest spelling, unless letter case carries the meaning."""
-        words = _mapped(column, as_word)
+        tally = _tally(column, positive)
         by_key: dict[str, list[str]] = {}
-        for word in map(str, words.value_counts().index):
+        for word in tally.index.tolist():
             by_key.setdefault(_loose(word), []).append(word)
         clashes = [variants for variants in by_key.values() if len(variants) > 1]
-        if any(_case_matters(variants, words, positive) for variants in clashes):
+        if any(_case_matters(variants, tally) for variants in clashes):
             return cls({}, True, {})
         merged = {word: first for first, *others in clashes for word in others}
         return cls(
@@ -82,10 +92,7 @@ class Spelling:
 
     def categories(self, column: pd.Series) -> pd.Series:
         """Write each value as text, in its known spelling if it has one."""
-        return _mapped(column, self.written).astype("category")
-
-
-def _mapped(column: pd.Series, write: Any) -> pd.Series:
-    codes, values = pd.factorize(column)
-    words = pd.array([*map(write, values.tolist()), None], dtype="str")
-    return pd.Series(words.take(codes), column.index, name=column.name)
+        codes, values = pd.factorize(column)
+        words = pd.Series([*map(self.written, values.tolist()), None], dtype="str")
+        categories = words.astype("category").array.take(codes)
+        return pd.Series(categories, column.index, name=column.name)

@@ -11,6 +11,8 @@ from imblearn.over_sampling import ADASYN, SMOTE
 from sklearn.ensemble import RandomForestClassifier
 
 import imbalance_lab as lab
+from imbalance_lab.tables.codes import is_first_of_its_kind
+from imbalance_lab.tables.interpolated import _sorted_distinct
 from tests.examples import payments, rare_rows
 
 TABLE = payments(400)
@@ -243,3 +245,11 @@ def test_one_of_anything_is_singular():
     said = repr(lab.inspect_table(table, "fraud"))
     assert "1 row repeats another" in said
     assert "1 more row." in said
+
+
+@pytest.mark.parametrize("values", [1, 3, 50])
+def test_rows_are_matched_and_sorted_as_pandas_and_numpy_do(values):
+    rows = np.random.default_rng(0).integers(values, size=(300, 3)).astype(float)
+    np.testing.assert_array_equal(_sorted_distinct(rows), np.unique(rows, axis=0))
+    table = pd.DataFrame(rows).replace(0, np.nan).astype({2: "str"})
+    assert is_first_of_its_kind(table).tolist() == (~table.duplicated()).tolist()
