@@ -8,11 +8,12 @@ from .datasets.loaders import load_hypothyroid as load_hypothyroid
 from .datasets.loaders import load_wine as load_wine
 from .datasets.loaders import load_wine_grades as load_wine_grades
 from .datasets.loaders import load_yeast as load_yeast
+from .evaluation.compare import compare as compare
 from .evaluation.comparison import Comparison as Comparison
-from .evaluation.comparison import compare as compare
 from .evaluation.final_model import FinalModel as FinalModel
 from .evaluation.inspection import Inspection as Inspection
 from .evaluation.inspection import inspect_table as inspect_table
+from .evaluation.models import default_models as default_models
 from .evaluation.storage.files import load_model as load_model
 from .evaluation.storage.files import save_model as save_model
 from .explorers.costs import explore_costs as explore_costs

@@ -4,6 +4,8 @@ import argparse
 from pathlib import Path
 from typing import Any
 
+from ..evaluation.models import MODELS
+
 READING = (
     "separator",
     "encoding",
@@ -14,24 +16,9 @@ READING = (
     "missing",
     "sheet",
 )
-INSPECTING = ("positive", "drop", "group", "numeric", "categorical")
+ORDERING = ("time", "row_order", "shuffle")
+INSPECTING = ("positive", "drop", "keep", "group", "numeric", "categorical", *ORDERING)
 
-
-# Each model's class, its settings, and the most rows that it is given.
-MODELS: dict[str, tuple[str, dict[str, Any], int]] = {
-    "logistic": (
-        "linear_model.LogisticRegression",
-        {"solver": "newton-cholesky"},
-        250_000,
-    ),
-    "forest": ("ensemble.RandomForestClassifier", {}, 50_000),
-    "boosting": (
-        "ensemble.HistGradientBoostingClassifier",
-        # Without the penalty, leaves of a few rare rows take huge steps, and diverge.
-        {"early_stopping": False, "l2_regularization": 1},
-        250_000,
-    ),
-}
 # Each goal's class, its arguments, and its help.
 GOALS = {
     "costs": ("MinCost", ("FALSE_ALARM", "MISS"), "the lowest bill"),
@@ -51,20 +38,37 @@ def _add_compare(compare: argparse.ArgumentParser) -> None:
     compare.add_argument("--positive", metavar="LABEL", help="default: the rarer class")
     compare.add_argument(
         "--model",
-        choices=list(MODELS),
-        default="logistic",
-        help="default: logistic",
+        choices=["auto", *MODELS],
+        default="auto",
+        help="default: auto, which compares them all",
+    )
+    compare.add_argument(
+        "--strategies",
+        nargs="+",
+        action="extend",
+        metavar="NAME",
+        help="run these remedies with every model, however long that takes",
     )
     compare.add_argument("--seed", type=int, default=0, help="default: 0")
 
     add = compare.add_argument_group("columns").add_argument
     for flag, effect in [
         ("--drop", "leave these out"),
+        ("--keep", "use these although they give the target away"),
         ("--numeric", "use these as numbers"),
         ("--categorical", "use these as categories"),
     ]:
         add(flag, nargs="+", action="extend", metavar="COLUMN", help=effect)
     add("--group", metavar="COLUMN", help="rows with the same value share a fold")
+
+    order = compare.add_argument_group("time (default: found from the table)")
+    add = order.add_mutually_exclusive_group().add_argument
+    add("--time", metavar="COLUMN", help="test on later rows, by this date or number")
+    for flag, effect in [
+        ("--row-order", "test on later rows, in the file's order"),
+        ("--shuffle", "test on shuffled folds alone"),
+    ]:
+        add(flag, action="store_const", const=True, help=effect)
 
     goals = compare.add_argument_group("goal (default: the best F1)")
     add = goals.add_mutually_exclusive_group().add_argument
@@ -127,7 +131,7 @@ def parser() -> argparse.ArgumentParser:
         (
             "compare",
             _add_compare,
-            "Compare remedies for a rare class on your own table.",
+            "Compare models and remedies for a rare class on your own table.",
         ),
         ("upgrade", _add_upgrade, "Convert a model that version 0.1 pickled."),
     ]:

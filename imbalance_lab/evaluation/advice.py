@@ -1,18 +1,18 @@
 """Say what to use, and what it can be expected to do."""
 
-from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from ..metrics.goals import UnreachableGoal
-from ..metrics.intervals import roc_auc_interval
+from ..metrics.confusion import Confusion
+from ..metrics.goals import Goal
+from ..metrics.intervals import Interval
 from ..metrics.thresholds import flag
-from ..tables.dataset import Ids
-from ..validation.labels import Mask
 from .final_model import FinalModel
 from .fitting import Scores
-from .tuning import own_result
+from .margins import floor_of
+from .tuning import HeldOut, is_like_new_rows, own_result
 
 _UNREACHABLE = "The model cannot meet this floor. Lower it, or try another model."
 
@@ -29,46 +29,93 @@ def _percent(share: float) -> str:
     return f"{share:.0%}" if share >= 0.1 else f"{100 * share:.2g}%"
 
 
+@dataclass(frozen=True, eq=False)
+class Delivery:
+    """A final model, the rows that set its threshold, and its own scores for them."""
+
+    model: FinalModel
+    tuning: HeldOut
+    own: Scores
+
+    @property
+    def counts(self) -> Confusion:
+        model = self.model
+        return own_result(self.tuning, self.own, model.threshold, model.budget)
+
+    def differs_from(self, share: float) -> bool:
+        """Say whether the model clearly flags another share of the rows.
+
+        With a few large ties, folds can fall on different sides of one, and then their
+        mean describes no model.
+        """
+        flags = flag(self.own, self.model.threshold, self.model.budget)
+        near = max(share / 5, 3 * np.sqrt(share / len(flags)))
+        is_far = abs(flags.mean() - share) > near
+        return bool(is_far and is_like_new_rows(self.tuning, self.own))
+
+
+def what_to_use(name: str, verdict: str | None, baseline: str) -> str:
+    """Name the choice, and say how it stands against the baseline."""
+    if verdict == "baseline":
+        return f"Use the {baseline}"
+    if verdict == "better":
+        return f"Use {name}, which is clearly better than the {baseline}"
+    if verdict is None:
+        return f"Use {name}"
+    return (
+        f"Use {name}, which has the best expected result for this goal although it "
+        f"does not rank the rows clearly better than the {baseline}"
+    )
+
+
+def _outlook(expected: pd.DataFrame, goal: Goal, is_forward: bool) -> str:
+    def ranged(name: str) -> str:
+        estimate, low, high = map(_percent, expected.T[name].tolist())
+        return f"{estimate} ({low} to {high})"
+
+    rows = "later" if is_forward else "new"
+    if pd.isna(expected["estimate"]["precision"]):
+        return f"Tuned this way, it flagged nothing among the {rows} rows."
+    outlook = (
+        f"On {rows} rows, expect it to flag {ranged('flagged')} of them and catch "
+        f"{ranged('recall')} of the positives, with {ranged('precision')} of its "
+        "alarms real."
+    )
+    if (floor := floor_of(goal)) and expected["estimate"][floor[0]] < floor[1]:
+        outlook += f" That is below the floor on {floor[0]}, so do not rely on it."
+    return outlook
+
+
 def advice(
-    row: pd.Series,
-    baseline: str,
-    positive: Mask,
-    held_out: Scores,
-    fold_of_row: Ids,
-    final: Callable[[], tuple[FinalModel, Scores]],
+    use: str,
+    auc: Interval,
+    expected: pd.DataFrame,
+    delivery: Delivery | None,
+    goal: Goal,
+    is_forward: bool,
 ) -> str:
-    """Write the advice from the chosen strategy's row of the summary."""
-    auc = roc_auc_interval(positive, held_out)
+    """Write the advice. There is no `delivery` if the floor is out of reach."""
     if auc.low <= 0.5:
         return (
-            f"There is no clear sign that the model beats guessing: its AUC is between "
-            f"{auc.low:.2f} and {auc.high:.2f}. Find better columns or more positives."
+            "There is no clear sign that the model beats guessing: its AUC is between "
+            f"{auc.low:.2f} and {auc.high:.2f}. Find better columns or more "
+            "positives."
         )
-    try:
-        model, own = final()
-    except UnreachableGoal:
+    if delivery is None or pd.isna(expected["estimate"]["recall"]):
         return _UNREACHABLE
-    if pd.isna(row["recall"]):
-        return _UNREACHABLE
-    flags = flag(own, model.threshold, model.budget)
-    if not flags.any() and model.budget is not None:
+    model, counts = delivery.model, delivery.counts
+    if not (delivery.own >= model.threshold).any():
+        if model.budget is None:
+            return "For this goal, no threshold does better than flagging nothing."
         return (
             "No threshold keeps to this budget and catches a positive: too many rows "
             "share the top score. Raise the budget, or use a model with finer scores."
         )
-    if not flags.any():
-        return "For this goal, no threshold does better than flagging nothing."
-    choice = (
-        f"No remedy is clearly better, so use the {baseline}"
-        if row["verdict"] == "baseline"
-        else f"Use {row.name}, which is clearly better than the {baseline}"
-    )
-    threshold = written_threshold(model.threshold, np.append(held_out, own))
+    seen = np.append(delivery.tuning.scores, delivery.own)
+    threshold = written_threshold(model.threshold, seen)
     limit = "" if model.budget is None else ", highest first, up to the budget"
-    action = f"{choice}, and flag the rows that score {threshold} or more{limit}."
-    if counts := own_result(
-        flags, row["flagged"], positive, held_out, own, fold_of_row
-    ):
+    action = f"{use}. Flag the rows that score {threshold} or more{limit}."
+    if not is_forward and delivery.differs_from(expected["estimate"]["flagged"]):
         return (
             f"{action} This model differs from the mean of the folds: "
             f"expect it to flag {_percent(counts.flagged / counts.rows)} of the rows "
@@ -76,8 +123,4 @@ def advice(
             f"{counts.precision:.0%} of its alarms real. These estimates use the "
             "rows that set the threshold, so they may be a little too good."
         )
-    return (
-        f"{action} Tuned this way, on held-out rows, it flagged "
-        f"{_percent(row['flagged'])} of the rows and caught {row['recall']:.0%} of the "
-        f"positives, and {row['precision']:.0%} of its alarms were real."
-    )
+    return f"{action} {_outlook(expected, goal, is_forward)}"

@@ -20,6 +20,7 @@ from . import guards, pipelines
 from .model_inputs import ModelInputs, base_models, is_booster, read_categories_by_type
 from .model_step import ModelStep, label_seen_as_one
 from .preparation import AsArray, AsDocuments, FillGaps, OneHot, Prepare, TextNames
+from .thinning import ThinnedStep
 from .weights import own_remedy
 
 Steps = list[tuple[str, Any]]
@@ -32,6 +33,9 @@ class Candidate:
     """An unfitted pipeline of preparation, sampler and model; or why there is none."""
 
     name: str
+    model: str | None  # None where the caller gave one classifier, with no name
+    strategy: str
+    is_plain: bool
     pipeline: Any
     refusal: str = ""
 
@@ -108,7 +112,13 @@ def _for_pipeline(estimator: Any, strategy: Strategy, data: Dataset) -> Steps:
     return [*steps, *sampling, *form, ("model", estimator)]
 
 
-def make_pipeline(estimator: Any, strategy: Strategy, data: Dataset) -> Any:
+def make_pipeline(
+    estimator: Any,
+    strategy: Strategy,
+    data: Dataset,
+    kept: tuple[float, float] | None = None,
+    random_state: int = 0,
+) -> Any:
     """Join a model and a strategy. This looks at the columns, and learns nothing."""
     if data.form == "sparse":
         steps = _for_sparse_rows(estimator, strategy, data)
@@ -117,29 +127,38 @@ def make_pipeline(estimator: Any, strategy: Strategy, data: Dataset) -> Any:
     else:
         steps = _for_bare_model(estimator, strategy, data)
     name, model = steps[-1]
-    as_one = label_seen_as_one(model, data.classes.tolist())
-    return Pipeline([*steps[:-1], (name, ModelStep(model, as_one, strategy.weighted))])
+    settings = model, label_seen_as_one(model, data.classes.tolist()), strategy.weighted
+    last = ModelStep(*settings)
+    if kept:
+        # A remedy sets a prevalence of its own, so then there is none to go back to.
+        odds = kept[0] / kept[1] if strategy.is_plain and not own_remedy(model) else 1
+        last = ThinnedStep(*settings, kept, odds, data.pos_label, random_state)
+    return Pipeline([*steps[:-1], (name, last)])
 
 
 def make_candidates(
+    model: str | None,
     estimator: Any,
     strategies: Mapping[str, Strategy],
     data: Dataset,
     random_state: int,
     were_named: bool,
+    kept: tuple[float, float] | None = None,
 ) -> list[Candidate]:
     """Make a candidate of each strategy, or record why it is not run.
 
     A strategy that would validate on resampled rows is an error if the caller named
     it, and is left out otherwise.
     """
-    estimator, candidates = _settled(estimator, random_state), []
+    estimator = _settled(estimator, random_state)
+    candidates: list[Candidate] = []
     guards.check_estimator(estimator)
     guards.check_nesting(estimator, data)
     if data.form != "sparse" and not pipelines.has_pipeline(estimator):
         guards.check_categories(data)
     remedy = own_remedy(estimator)
-    for name, strategy in strategies.items():
+    for key, strategy in strategies.items():
+        pipeline, refusal = None, ""
         try:
             if remedy and not strategy.is_plain:
                 raise ValueError(
@@ -147,14 +166,22 @@ def make_candidates(
                     "Pass the model without that to compare strategies."
                 )
             check_declared_categories(strategy.samplers, data.features)
-            pipeline = make_pipeline(estimator, strategy, data)
+            if not all(map(only_picks, strategy.samplers)):
+                guards.check_no_dates(data)
+            pipeline = make_pipeline(estimator, strategy, data, kept, random_state)
             guards.check_nesting(pipeline, data)
-            candidates.append(Candidate(name, pipeline))
         except ValueError as error:
             is_leak = isinstance(error, guards.ValidatesOnResampledRows)
             if strategy.is_plain or (is_leak and were_named):
                 raise
-            candidates.append(Candidate(name, None, f"not run: {error}"))
-    if all(candidate.refusal for candidate in candidates):
-        raise ValueError(f"{candidates[0].name!r} was {candidates[0].refusal}")
+            refusal = f"not run: {error}"
+        name = key
+        if model is not None:
+            is_first_plain = strategy.is_plain and not any(
+                c.is_plain for c in candidates
+            )
+            name = model if is_first_plain else f"{model}+{key}"
+        candidates.append(
+            Candidate(name, model, key, strategy.is_plain, pipeline, refusal)
+        )
     return candidates

@@ -1,29 +1,28 @@
-"""`compare`: strategies measured against each other on the same folds."""
+"""`Comparison`: what `compare` measured, and what follows from it."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Mapping
 from copy import deepcopy
 from dataclasses import dataclass, field
-from numbers import Integral
-from typing import Any
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
-from ..metrics.goals import Goal, MaxF, check_goal
-from ..resampling.strategies import as_strategies
+from ..metrics.goals import Goal, MaxF, UnreachableGoal
+from ..metrics.intervals import roc_auc_interval
 from ..tables.dataset import Dataset
-from . import guards
-from .advice import advice
-from .candidates import Candidate, make_candidates
-from .crossfit import cross_fit
+from . import remarks
+from .advice import Delivery, advice, what_to_use
+from .contest import Outcome
+from .crossfit import Scored
+from .differences import paired_differences
+from .expected import expected_table, pooled_ranks
 from .final_model import FinalModel
-from .fitting import Scores
-from .plan import make_plan
-from .summary import MEASURES, fold_table, summary_table
+from .fitting import repeatably
+from .summary import MEASURES
 from .tuning import tuned_threshold
-from .verdict import PLAIN, in_words, paired_differences
-from .weights import own_remedy
+from .verdict import in_words
 
 _HEADLINE = ["roc_auc", "average_precision", "f1_default", "f1_tuned", "threshold"]
 
@@ -32,10 +31,14 @@ _HEADLINE = ["roc_auc", "average_precision", "f1_default", "f1_tuned", "threshol
 class Comparison:
     """What `compare` measured. Every figure comes from held-out rows.
 
+    A *candidate* is a model with a strategy. For one classifier it has the strategy's
+    name, such as ``"smote"``. For a mapping of models it is ``"boosting"`` if plain,
+    and otherwise ``"boosting+smote"``.
+
     Attributes
     ----------
     summary
-        A row per strategy, with means over the folds. ``roc_auc``,
+        A row per candidate, with means over the folds. ``roc_auc``,
         ``average_precision`` and ``brier`` judge the scores. ``f1_default``,
         ``precision_default``, ``recall_default`` and ``goal_default`` are at the
         estimator's own ``predict``. ``f1_tuned``, ``precision``, ``recall``,
@@ -43,25 +46,30 @@ class Comparison:
         ``negatives_before``, ``positives_before``, ``negatives_after`` and
         ``positives_after`` count the training rows around the sampler.
         ``threshold`` is the folds' median.
-        With a plain model among the strategies, ``difference``, ``low``,
-        ``high`` and ``pvalue`` are `differences`; ``verdict`` is "better", "worse"
-        or "no clear difference"; and ``largest_gain`` is the most that the interval
-        allows. ``note`` explains any missing cell, and remarks on a sampler that
+        With a `baseline`, ``difference``, ``low`` and ``high`` are the `differences`
+        in the goal's value, and ``largest_gain`` is the most that they allow.
+        ``ap_difference``, ``ap_low``, ``ap_high`` and ``pvalue`` are those in average
+        precision, on which ``verdict`` is "better", "worse" or "no clear
+        difference". ``note`` explains any missing cell, and remarks on a sampler that
         did nothing or nearly erased a class.
     folds
-        The same measures, with a row per ``strategy`` and ``fold``.
+        The same measures, with a row per candidate (``strategy``) and ``fold``.
     pos_label
         The class that was treated as positive.
     goal
         What the thresholds were tuned for.
     baseline
-        The name given to the ``"none"`` strategy, or None if it was left out.
+        The chosen model with no remedy, or None if ``"none"`` was left out.
     fold_of_row
-        Each row's test fold.
+        Each row's test fold. With ``time``, it is -1 for rows that were not tested.
     grouping
-        What was done about groups and identical rows, in words.
+        What was done about time, groups and identical rows, in words.
     scores
-        Each row's out-of-fold score, with a column per strategy.
+        Each tested row's out-of-fold score, with a column per candidate.
+    left_out
+        The strategies that were not tried on a table of this size, and why.
+    drift
+        How the rows drift, if they do and were shuffled; otherwise empty.
     """
 
     summary: pd.DataFrame
@@ -72,18 +80,99 @@ class Comparison:
     fold_of_row: NDArray[np.intp]
     grouping: str
     scores: pd.DataFrame
-    _candidates: Mapping[str, Candidate]
+    left_out: Mapping[str, str]
+    drift: str
+    _outcome: Outcome
     _data: Dataset
     _baseline_name: str
-    _finals: dict[str, tuple[FinalModel, Scores]] = field(default_factory=dict)
+    _dates: list[Hashable]
+    _deliveries: dict[str, Delivery] = field(default_factory=dict)
+
+    @property
+    def _chosen(self) -> Scored:
+        if self._outcome.choice is None:
+            name, note = next(iter(self.summary["note"].items()))
+            raise ValueError(f"There is nothing to choose from: {name!r} {note}")
+        return self._outcome.choice
+
+    @property
+    def choice(self) -> str:
+        """The candidate with the best expected result for the goal.
+
+        On a near tie it is the plain model, or the first in a mapping. It need not be
+        *clearly* better: `verdict` answers that question. See :ref:`choosing`.
+        """
+        return self._chosen.candidate.name
+
+    @property
+    def model(self) -> str | None:
+        """The name of the chosen model, or None if there was one classifier."""
+        return self._chosen.candidate.model
+
+    @property
+    def strategy(self) -> str:
+        """The name of the chosen strategy."""
+        return self._chosen.candidate.strategy
+
+    @property
+    def models(self) -> pd.DataFrame:
+        """The rows of `summary` that have no remedy."""
+        results = self._outcome.results
+        return self.summary[[each.candidate.is_plain for each in results.values()]]
+
+    @property
+    def strategies(self) -> pd.DataFrame:
+        """The rows of `summary` for the chosen model, under the strategies' names."""
+        candidates = [each.candidate for each in self._outcome.results.values()]
+        names = {c.name: c.strategy for c in candidates if c.model == self.model}
+        return self.summary.loc[list(names)].rename(index=names)
+
+    @cached_property
+    def expected(self) -> pd.DataFrame:
+        """What the whole procedure gives on unseen rows. Report this, not `summary`.
+
+        Each fold makes its own choice and sets its own threshold, without its test
+        rows, so the luck of the winner is left out. The rows are ``roc_auc``,
+        ``average_precision``, ``precision``, ``recall``, ``flagged`` and
+        ``goal_value``. Beside the ``estimate``, ``low`` and ``high`` hold the result of
+        `refit`'s model at least nine times in ten. The last four rows are missing if a
+        floor is out of reach, and ``precision`` is if nothing is flagged.
+        """
+        delivery = self._chosen_delivery()
+        own = delivery.counts if delivery else None
+        by_round = self._outcome.choice_by_round
+        return expected_table(by_round, self._chosen, own, self.goal)
+
+    @property
+    def gives_probabilities(self) -> bool:
+        """Whether the held-out scores of `choice` can be read as probabilities."""
+        return not remarks.doubt_about_probabilities(self._chosen)
+
+    def _cautions(self) -> list[str]:
+        found = [
+            remarks.shuffled_drift(self.drift) if self.drift else "",
+            remarks.unpromised_floor(self._chosen, self.goal),
+            remarks.doubt_about_probabilities(self._chosen),
+        ]
+        return list(filter(None, found))
+
+    @property
+    def shortcuts(self) -> list[str]:
+        """Say which columns, rows and strategies were left out, and why."""
+        found = [f"Left out for being a date: {name!r}." for name in self._dates]
+        found += dict.fromkeys(map(remarks.thinned, self._outcome.results.values()))
+        for why in dict.fromkeys(self.left_out.values()):
+            names = [name for name in self.left_out if self.left_out[name] == why]
+            found.append(f"Not compared: {', '.join(names)}. {why}")
+        return list(filter(None, found))
 
     @property
     def verdict(self) -> str:
-        """How each strategy fares against the plain tuned model, in words.
+        """How each candidate ranks the rows against `baseline`, in words.
 
-        Only ``goal_value`` is tested, at the 5% level with Holm's correction for the
-        number of strategies. The test is cautious, so a strategy can have "no clear
-        difference" although its own interval excludes zero.
+        Average precision is tested, at the 5% level with Holm's correction for the
+        number of candidates. So one can have "no clear difference" although its own
+        interval excludes zero. Each line adds the difference in the goal's value.
         """
         return in_words(self.summary, self._plain(), self.goal, self._baseline_name)
 
@@ -95,182 +184,97 @@ class Comparison:
         return self.baseline
 
     @property
-    def choice(self) -> str:
-        """The best strategy that is clearly better, or else the plain model."""
-        plain = self._plain()
-        gains = self.summary["difference"][self.summary["verdict"] == "better"]
-        return str(gains.abs().idxmax()) if len(gains) else plain
-
-    @property
     def advice(self) -> str:
-        """What to use, at which threshold, and what it can be expected to do.
+        """What to use, at which threshold, what to expect, and what to beware of.
 
-        The figures are the folds' means, unless the final model clearly flags another
-        share of the rows. Then they are estimated for that model.
+        The figures are those of `expected`, unless the final model clearly flags
+        another share of the rows. Then they are estimated for that model.
         """
-        name = self.choice
-        return advice(
-            self.summary.T[name],
-            self._baseline_name,
-            self._data.positive,
-            self.scores[name].to_numpy(),
-            self.fold_of_row,
-            lambda: self._final(name),
+        plan, name = self._chosen.plan, self.choice
+        verdict = None if self.baseline is None else str(self.summary["verdict"][name])
+        text = advice(
+            what_to_use(name, verdict, self._baseline_name),
+            roc_auc_interval(*pooled_ranks(self._outcome.choice_by_round, plan)),
+            self.expected,
+            self._chosen_delivery(),
+            self.goal,
+            plan.is_forward,
         )
+        return " ".join([text, *self._cautions()])
 
-    def _final(self, strategy: str) -> tuple[FinalModel, Scores]:
-        """Fit a strategy on all the rows, once; return it, and its scores for them."""
-        if strategy not in self._candidates:
-            raise ValueError(
-                f"strategy must be one of {list(self._candidates)}, got {strategy!r}."
-            )
-        if self.scores[strategy].isna().any():
-            raise ValueError(f"{strategy!r} {self.summary['note'][strategy]}")
-        if strategy not in self._finals:
-            data, pipeline = self._data, self._candidates[strategy].pipeline
+    def _chosen_delivery(self) -> Delivery | None:
+        try:
+            return self._delivery(self.choice)
+        except UnreachableGoal:
+            return None
+
+    def _delivery(self, name: str) -> Delivery:
+        """Fit a candidate on all the rows, once, and set its threshold."""
+        results = self._outcome.results
+        if name not in results:
+            raise ValueError(f"strategy must be one of {list(results)}, got {name!r}.")
+        if (scored := results[name]).failure:
+            raise ValueError(f"{name!r} {scored.failure}")
+        if name not in self._deliveries:
+            tuning = scored.held_out(*scored.plan.final)
             model = FinalModel(
-                pipeline, pos_label=self.pos_label, budget=self.goal.budget
-            )
-            own = model.fit_dataset(data).unchecked_scores(data.features)
-            held_out = self.scores[strategy].to_numpy()
-            model.threshold = tuned_threshold(
-                self.goal, data.positive, held_out, own, self.fold_of_row
-            )
-            self._finals[strategy] = model, own
-        return self._finals[strategy]
+                scored.candidate.pipeline,
+                pos_label=self.pos_label,
+                budget=self.goal.budget,
+            ).fit_dataset(self._data)
+            with repeatably():
+                own = model.unchecked_scores(self._data.take(tuning.rows).features)
+            model.threshold = tuned_threshold(self.goal, tuning, own)
+            self._deliveries[name] = Delivery(model, tuning, own)
+        return self._deliveries[name]
 
     def threshold(self, strategy: str | None = None) -> float:
         """Return the threshold of `refit`'s model, chosen for `goal`.
 
-        It is the best one for the strategy's out-of-fold `scores`. Where many rows
+        It is the best one for the candidate's out-of-fold `scores`, with a margin
+        above any floor; with ``time``, for the latest of them. Where many rows
         share a score, as with a few categories or a small tree, each fold's model
         puts that score in a slightly different place. There, and where the scale of
         the scores changes from fit to fit, the out-of-fold scores are
         first moved, by rank, onto those of the model fitted on all the rows.
         """
-        return self._final(strategy or self.choice)[0].threshold
+        return self._delivery(strategy or self.choice).model.threshold
 
     def refit(self, strategy: str | None = None) -> FinalModel:
-        """Fit one strategy, by default `choice`, on all the rows.
+        """Fit one candidate, by default `choice`, on the whole table.
 
         The model has its `threshold` built in, and `save_model` stores it.
         """
-        return deepcopy(self._final(strategy or self.choice)[0])
+        return deepcopy(self._delivery(strategy or self.choice).model)
 
     def differences(self, measure: str = "goal_value") -> pd.DataFrame:
-        """Subtract the plain model's result from each strategy's, fold by fold.
+        """Subtract the baseline's result from each candidate's, fold by fold.
 
-        Returns the mean ``difference`` and the ``low`` and ``high`` ends of its 95%
-        interval, widened for the overlap of training sets (Nadeau and Bengio),
-        and a ``pvalue`` with Holm's correction.
+        Returns the mean ``difference``, the ``low`` and ``high`` ends of its 95%
+        interval, and a ``pvalue`` with Holm's correction. For ``"average_precision"``
+        this is the verdict's test. Other measures have Nadeau and Bengio's interval,
+        which is wider. See :ref:`choosing`.
         """
         if measure not in MEASURES or measure == "threshold":
             choices = [name for name in MEASURES if name != "threshold"]
             raise ValueError(f"measure must be one of {choices}, got {measure!r}.")
-        return paired_differences(self.folds, measure, self._plain())
+        baseline, unseen = self._plain(), self._outcome.unseen_pairs
+        if measure != "average_precision":
+            return paired_differences(self.folds, measure, baseline, unseen)
+        table = self.summary[["ap_difference", "ap_low", "ap_high", "pvalue"]]
+        return table.rename(columns=lambda name: name.removeprefix("ap_"))
 
     def __repr__(self) -> str:
         columns = _HEADLINE if self.goal == MaxF() else [*_HEADLINE, "goal_value"]
         notes = self.summary["note"]
-        return "\n".join(
-            [
-                f"Positive class: {self.pos_label!r}. Goal: {self.goal}.",
-                self.grouping,
-                self.summary[columns].to_string(float_format="{:.3f}".format),
-                *(f"{name}: {note}" for name, note in notes[notes != ""].items()),
-                *([] if self.baseline is None else [self.verdict]),
-            ]
-        )
-
-
-def compare(
-    estimator: Any,
-    X: Any,
-    y: ArrayLike,
-    *,
-    strategies: Iterable[str] | Mapping[str, Any] | None = None,
-    goal: Goal = MaxF(),
-    cv: Any = 5,
-    groups: ArrayLike | None = None,
-    pos_label: Hashable | None = None,
-    n_jobs: int | None = -1,
-    random_state: int = 0,
-) -> Comparison:
-    """Cross-validate strategies for a rare class, each with a tuned threshold.
-
-    All strategies share the same folds. Filling gaps, scaling, encoding and
-    resampling see training rows only, and each fold's threshold is tuned on
-    out-of-fold scores from the other folds. A strategy that cannot be fitted is
-    reported as failed, and the others finish.
-
-    Parameters
-    ----------
-    estimator
-        A classifier with scikit-learn's interface, or a pipeline that ends in one.
-        :ref:`models` says what each kind is given, and what is refused.
-    X
-        A pandas or polars data frame, an array, a sparse matrix, or a text for each
-        row. Date columns are refused.
-    strategies
-        A list of names from `STRATEGIES` (all by default), or a mapping from your
-        own names to those, to imbalanced-learn samplers, or to pipelines of samplers.
-    goal
-        What each threshold is tuned for; see `choose_threshold`.
-    cv
-        The number of shuffled, stratified folds (3 or more), or a splitter that
-        tests each row once. Identical rows are moved into one fold, unless they
-        are at most twice as common, overall and in each class, as when each column
-        is shuffled on its own.
-    groups
-        A subject for each row, such as a patient. A group's rows share a fold.
-        So do they in a search or a calibrator inside the estimator.
-    pos_label
-        The positive class. By default, the rarer one.
-    n_jobs
-        How many processes to use; -1 is one per core. It does not change the result.
-    random_state
-        The seed of the folds, and of each part that has none of its own.
-
-    Examples
-    --------
-    >>> from sklearn.linear_model import LogisticRegression
-    >>> X, y = lab.load_wine()
-    >>> result = lab.compare(LogisticRegression(), X, y, strategies=["none", "ros"])
-    >>> result.summary[["roc_auc", "f1_default", "f1_tuned"]].round(2)
-              roc_auc  f1_default  f1_tuned
-    strategy
-    none         0.78        0.09      0.30
-    ros          0.77        0.20      0.29
-    """
-    guards.check_classifier(estimator)
-    check_goal(goal)
-    if not isinstance(random_state, Integral):
-        raise ValueError(f"random_state must be an integer, got {random_state!r}.")
-    chosen = as_strategies(strategies, random_state)
-    data = Dataset.of(X, y, groups, pos_label)
-    plan = make_plan(data, cv, random_state)
-    guards.check_neighbours(chosen, data.positive, plan)
-    were_named = strategies is not None
-    candidates = make_candidates(estimator, chosen, data, random_state, were_named)
-
-    baseline = next((name for name, s in chosen.items() if s.is_plain), None)
-    results = cross_fit(candidates, baseline, data, plan, n_jobs)
-    is_probability = any(hasattr(c.pipeline, "predict_proba") for c in candidates)
-    folds = fold_table(results, data.positive, goal, is_probability)
-    summary = summary_table(folds, baseline, goal)
-    if (remedy := own_remedy(estimator)) and baseline is not None:
-        notes = [f"not plain: already {remedy}", summary["note"][baseline]]
-        summary.loc[baseline, "note"] = "; ".join(filter(None, notes))
-    return Comparison(
-        summary,
-        folds,
-        data.pos_label,
-        goal,
-        baseline,
-        plan.fold_of_row,
-        plan.reason,
-        pd.DataFrame({name: r.held_out(*plan.tests) for name, r in results.items()}),
-        {candidate.name: candidate for candidate in candidates},
-        data,
-        f"model {remedy}" if remedy else PLAIN,
-    )
+        lines = [
+            f"Positive class: {self.pos_label!r}. Goal: {self.goal}.",
+            self.grouping,
+            *self.shortcuts,
+            self.summary[columns].to_string(float_format="{:.3f}".format),
+            *(f"{name}: {note}" for name, note in notes[notes != ""].items()),
+            *([] if self.baseline is None else [self.verdict]),
+        ]
+        if self._outcome.choice is not None:
+            lines += [f"Choice: {self.choice}.", *self._cautions()]
+        return "\n".join(lines)

@@ -12,10 +12,12 @@ from sklearn.utils.parallel import Parallel, delayed
 from ..tables.dataset import Dataset
 from ..validation.labels import Mask
 from .candidates import Candidate
-from .fitting import Scores, fitted, positive_scores, repeatably
+from .fitting import Scores, fitted, in_batches, positive_scores, repeatably
 from .plan import Plan, Split
 from .preparation import Prepare
 from .progress import with_progress
+from .thinning import training_rows
+from .tuning import HeldOut
 
 
 @dataclass(frozen=True)
@@ -24,24 +26,38 @@ class Fit:
 
     scores: Scores
     default_flags: Mask  # of the test rows, by the model's own predict
-    resampled: tuple[int, ...] | None  # the negatives and positives that a sampler left
+    given: tuple[int, ...]  # the negatives and positives that it was trained on
+    resampled: tuple[int, ...] | None  # those that a sampler made of them
 
 
 @dataclass(eq=False)
 class Scored:
     """A candidate's fits, by the folds that each was trained on; or why it failed."""
 
+    candidate: Candidate
     plan: Plan
+    positive: Mask
     failure: str = ""
     fits: dict[tuple[int, ...], Fit] = field(default_factory=dict)
 
-    def held_out(self, *splits: Split) -> Scores:
+    def scores(self, *splits: Split) -> Scores:
         """Return the splits' scores in the rows' order, and NaN for any other row."""
-        scores = np.full(len(self.plan.fold_of_row), np.nan)
+        scores = np.full(len(self.positive), np.nan)
         for train, fold in () if self.failure else splits:
             rows = self.plan.fold_of_row == fold
             scores[rows] = self.fits[train].scores[rows]
         return scores
+
+    def held_out(self, *splits: Split) -> HeldOut:
+        """Return just the rows that these splits score."""
+        rows = self.plan.rows(*(split.fold for split in splits))
+        return HeldOut(
+            rows,
+            self.positive[rows],
+            self.scores(*splits)[rows],
+            self.plan.fold_of_row[rows],
+            self.plan.units[rows],
+        )
 
 
 def _fit(
@@ -52,21 +68,23 @@ def _fit(
     with repeatably():
         scores[scored] = positive_scores(model, asked.features, asked.pos_label)
         if test.any():
-            flags = model.predict(asked.take(test[scored]).features) == asked.pos_label
+            rows = asked.take(test[scored]).features
+            flags = in_batches(model.predict, rows) == asked.pos_label
     sampler = model.named_steps.get("sample")
-    return Fit(scores, flags, sampler and tuple(sampler.counts_.tolist()))
+    given = tuple(np.bincount(training.positive).tolist())
+    return Fit(scores, flags, given, sampler and tuple(sampler.counts_.tolist()))
 
 
 def _fit_each(
     candidates: Sequence[Candidate],
-    baseline: str | None,
+    is_only_model: bool,
     data: Dataset,
     train: Mask,
     scored: Mask,
     test: Mask,
 ) -> dict[str, Fit | str]:
-    """Fit each candidate on one training set; return its scores, or why it failed."""
-    raw = data.take(train), data.take(scored)
+    """Fit one model's candidates on one training set; say what each did."""
+    raw = training_rows(candidates[0].pipeline, data.take(train)), data.take(scored)
 
     @cache
     def prepared() -> list[Dataset]:
@@ -82,32 +100,41 @@ def _fit_each(
                 pipeline, (training, asked) = pipeline[1:], prepared()
             results[candidate.name] = _fit(pipeline, training, asked, scored, test)
         except Exception as error:
-            if candidate.name == baseline:
-                raise  # no strategy is to blame
+            if is_only_model and candidate.is_plain:
+                raise  # no strategy is to blame, and no other model can finish
             results[candidate.name] = f"failed: {str(error) or type(error).__name__}"
     return results
 
 
+def _rows_of(plan: Plan, train: tuple[int, ...], folds: list[int]) -> list[Mask]:
+    """Mark the rows that one fit trains on, scores, and is tested on."""
+    rounds = [each for each in plan.rounds if each.test.train == train]
+    # A model that is tested scores its tuning rows too, to place its threshold.
+    tuning = [split.fold for each in rounds for split in each.tuning]
+    tested = [each.test.fold for each in rounds]
+    return [plan.rows(*train), plan.rows(*folds, *tuning), plan.rows(*tested)]
+
+
 def cross_fit(
-    candidates: Sequence[Candidate],
-    baseline: str | None,
+    entries: Sequence[tuple[Sequence[Candidate], Plan]],
     data: Dataset,
-    plan: Plan,
+    is_only_model: bool,
     n_jobs: int | None,
+    description: str,
 ) -> dict[str, Scored]:
-    """Collect every candidate's test scores and tuning scores."""
-    runnable = [candidate for candidate in candidates if not candidate.refusal]
-    fits, tasks = plan.fits(), []
-    for train, folds in fits.items():
-        tested = [test.fold for test in plan.tests if test.train == train]
-        # A model that is tested scores its own rows too, to place its threshold.
-        scored = plan.rows(*folds, *train) if tested else plan.rows(*folds)
-        rows = plan.rows(*train), scored, plan.rows(*tested)
-        tasks.append(delayed(_fit_each)(runnable, baseline, data, *rows))
-    done = Parallel(n_jobs=n_jobs, return_as="generator", batch_size=1)(tasks)
-    collected = {c.name: Scored(plan, c.refusal) for c in candidates}
-    progress = with_progress(done, len(fits), "Comparing")
-    for results, train in zip(progress, fits, strict=True):
+    """Collect test and tuning scores. Each entry holds one model's candidates."""
+    collected, jobs = {}, []
+    for candidates, plan in entries:
+        for each in candidates:
+            collected[each.name] = Scored(each, plan, data.positive, each.refusal)
+        if runnable := [each for each in candidates if not each.refusal]:
+            jobs += [(runnable, plan, *fit) for fit in plan.fits().items()]
+    done = Parallel(n_jobs=n_jobs, return_as="generator", batch_size=1)(
+        delayed(_fit_each)(runnable, is_only_model, data, *_rows_of(plan, train, folds))
+        for runnable, plan, train, folds in jobs
+    )
+    progress = with_progress(done, len(jobs), description)
+    for results, (_, _, train, _) in zip(progress, jobs, strict=True):
         for name, result in results.items():
             if isinstance(result, str):
                 collected[name].failure = collected[name].failure or result

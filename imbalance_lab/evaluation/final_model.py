@@ -19,7 +19,9 @@ from ..validation.estimators import fitted_parts
 from .fitting import Scores, fitted, positive_scores
 from .model_step import ModelStep, if_estimator_has
 from .new_rows import Layout
+from .pipelines import without_unread_dates
 from .preparation import FillGaps, Prepare, Step
+from .thinning import training_rows
 
 
 def callers_part(pipeline: Any) -> Any:
@@ -86,12 +88,13 @@ class FinalModel(FixedThresholdClassifier):  # type: ignore[misc]
             raise ValueError(
                 f"Only binary classification is supported, but y is {kind}."
             )
+        X = without_unread_dates(X, [callers_part(self.estimator)])[0]
         return self.fit_dataset(Dataset.of(X, y, groups, self.pos_label))
 
     def fit_dataset(self, data: Dataset) -> "FinalModel":
         self.layout_ = Layout.of(data, callers_part(self.estimator))
         self.transform_output_ = get_config()["transform_output"]
-        self.estimator_ = fitted(self.estimator, data)
+        self.estimator_ = fitted(self.estimator, training_rows(self.estimator, data))
         forget_sampled_rows(self.estimator_)
         return self
 

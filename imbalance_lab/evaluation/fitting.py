@@ -1,6 +1,6 @@
 """Fit a candidate's pipeline and score with it: the one way, for folds and for use."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from typing import Any
@@ -16,6 +16,8 @@ from ..validation.scores import as_scores
 from .inner_splits import keep_groups_together
 
 Scores = NDArray[np.float64]
+
+_BATCH = 20_000
 
 
 @cache
@@ -40,11 +42,17 @@ def fitted(pipeline: Any, data: Dataset) -> Any:
         return pipeline.fit(data.features, data.labels)
 
 
+def in_batches(method: Callable[[Any], Any], X: Any) -> Any:
+    """Call a model on some rows at a time, since one-hot columns take much memory."""
+    starts = range(0, X.shape[0], _BATCH)
+    return np.concatenate([method(X[start : start + _BATCH]) for start in starts])
+
+
 def positive_scores(model: Any, X: Any, pos_label: Any) -> Scores:
     """Return scores that rise with the positive class, whichever that is."""
     column = model.classes_.tolist().index(pos_label)
     if hasattr(model, "predict_proba"):
-        scores = model.predict_proba(X)[:, column]
+        scores = in_batches(model.predict_proba, X)[:, column]
     else:
-        scores = model.decision_function(X) * (1 if column else -1)
+        scores = in_batches(model.decision_function, X) * (1 if column else -1)
     return as_scores(scores, "The model's score").astype(np.float64)

@@ -16,18 +16,20 @@ from ..tables.duplicates import inseparable_rows
 from ..tables.findings import GIVEAWAY, RULES, Finding
 from ..tables.giveaways import single_column_auc
 from ..tables.groups import group_numbers
+from ..tables.ordering import Ordering, found_ordering, row_numbers, told_time
 from ..tables.schema import Schema
 from ..tables.spelling import Spelling
-from ..tables.survey import Survey, spelling_findings, told_roles
+from ..tables.survey import Survey, kept_columns, spelling_findings, told_roles
 from ..tables.target import check_enough, two_classes
 from ..validation.features import to_pandas
-from ..validation.wording import counted
-from .workload import too_slow
+from ..validation.wording import counted, option
+from .workload import Workload, check_width
 
 _HEADINGS = {
     roles.NUMBER: "Numbers",
     roles.CATEGORY: "Categories",
     roles.GROUP: "Groups",
+    roles.TIME: "Time",
 }
 
 
@@ -35,13 +37,14 @@ class _Rows(NamedTuple):
     X: pd.DataFrame
     y: pd.Series
     groups: pd.Series | None
+    time: pd.Series | None
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Inspection:
     """A table made ready for `compare`, and what was found on the way.
 
-    A pickled inspection leaves `X`, `y` and `groups` behind, so that it can be
+    A pickled inspection leaves `X`, `y`, `groups` and `time` behind, so that it can be
     shared for its `features` without sharing the table.
 
     Attributes
@@ -67,7 +70,7 @@ class Inspection:
         What would make a result misleading. Each has a ``rule``, a ``column``, its
         ``evidence`` and an ``action``.
     decisions
-        In the same form, what was decided from the data: subjects and spellings.
+        In the same form, what was decided from the data: subjects, spellings and time.
     """
 
     pos_label: Hashable
@@ -116,10 +119,20 @@ class Inspection:
         return self._table().groups
 
     @property
+    def time(self) -> pd.Series | None:
+        """Each row's time, to pass to `compare`, or None if the rows have no order.
+
+        It is the column that dates the events or, if the rows drift as they lie, the
+        row's number.
+        """
+        return self._table().time
+
+    @property
     def giveaways(self) -> dict[str, str]:
         """The columns that give the target away, and how.
 
         They are still in `X`: only you can tell a leak from a very good measurement.
+        Settle each with ``drop`` or ``keep``.
         """
         return {f.column: f.evidence for f in self.warnings if f.rule == GIVEAWAY}
 
@@ -146,16 +159,11 @@ class Inspection:
         strongest = (
             f"The strongest single column is {best!r}, with an AUC of {auc:.2f}."
         )
-        splitting = [self.duplicates]
-        if roles.DATE in self.roles.values():
-            splitting.append(
-                "The rows have dates. If they drift, also test on the latest ones."
-            )
         return {
             "leaks": [f"Warning: {finding}" for finding in self.warnings],
             "rows": rows,
             "columns": [*columns, *map(str, self.decisions), strongest],
-            "splitting": splitting,
+            "splitting": [self.duplicates],
             "strategies": [
                 f"Not comparing {name}: {why}." for name, why in self.left_out.items()
             ],
@@ -184,8 +192,12 @@ def inspect_table(
     group: str | None = None,
     numeric: Iterable[str] = (),
     categorical: Iterable[str] = (),
+    keep: Iterable[str] = (),
+    time: str | None = None,
+    row_order: bool = False,
+    shuffle: bool = False,
 ) -> Inspection:
-    """Give each column a role, and look for leaks, repeats and gaps in the target.
+    """Give each column a role, and look for leaks, repeats, time and missing labels.
 
     Identifiers, constants, free text and dates are left out. The table is a pandas
     or polars data frame. The rules and the options are those of
@@ -197,6 +209,8 @@ def inspect_table(
     >>> data.pos_label, data.positives, data.roles["sex"]
     ('hypothyroid', 151, 'category')
     """
+    if sum([time is not None, row_order, shuffle]) > 1:
+        raise ValueError("Give only one of time, row_order and shuffle.")
     table = to_pandas(table)
     name = find_column(table, target, "target")
     labelled = table[table[name].notna()].infer_objects()
@@ -210,32 +224,46 @@ def inspect_table(
         categorical=categorical,
         drop=drop,
         group=None if group is None else [group],
+        time=None if time is None else [time],
     )
-    if name in told:
+    kept = kept_columns(table, keep, told)
+    if name in told or name in kept:
         raise ValueError(f"{name!r} is the target, so it can have no other role.")
 
     rest, is_positive = labelled.drop(columns=name), (y == pos_label).to_numpy()
     survey = Survey.of(rest, is_positive, told)
     X = survey.schema(rest)
-    left_out = too_slow(X, is_positive)
+    check_width(X)
     groups = None if survey.subject is None else group_numbers(rest[survey.subject])
     data = Dataset.of(X, y, groups, pos_label)
     units, duplicates = inseparable_rows(data)
     check_enough(y, units, survey.subject)
     aucs = pd.Series({c: single_column_auc(X[c], is_positive) for c in X}, name="AUC")
+    warnings = [finding for rule in RULES for finding in rule(data)]
+    if time is not None:
+        ordering = Ordering(
+            told_time(rest, find_column(rest, time, option("time"))), []
+        )
+    elif row_order or shuffle:
+        ordering = Ordering(row_numbers(rest) if row_order else None, [])
+    else:
+        ordering = found_ordering(rest, survey.roles, data, units)
+    timed = getattr(ordering.time, "name", None)
     positives = int(is_positive.sum())
     return Inspection(
         pos_label,
         positives,
         survey.schema,
-        survey.roles,
+        {c: roles.TIME if c == timed else role for c, role in survey.roles.items()},
         len(table) - len(labelled),
         duplicates,
         aucs.sort_values(ascending=False, kind="stable"),
-        left_out,
-        [finding for rule in RULES for finding in rule(data)],
-        spelling_findings(name, Spelling.of(labelled[name])) + survey.findings,
+        Workload.of(X, is_positive).too_slow(),
+        [f for f in warnings if f.rule != GIVEAWAY or f.column not in kept],
+        spelling_findings(name, Spelling.of(labelled[name]))
+        + survey.findings
+        + ordering.findings,
         f"{len(y):,} rows. The positive class is {name} = {pos_label!r}: "
         f"{positives:,} rows, or {positives / len(y):.1%}.",
-        _Rows(X, y, groups),
+        _Rows(X, y, groups, ordering.time),
     )

@@ -53,6 +53,8 @@ class Column:
         )
         if is_document or cells.empty:
             return replace(known, values=[""] if is_document else [])
+        if column.dtype.kind == "M":
+            return replace(known, values=[str(cells.median().floor("D"))])
         if column.dtype.kind in "iuf" and not is_code:
             typical = np.quantile(cells.to_numpy(), _TYPICAL, method="lower")
             return replace(known, values=typical.tolist())
@@ -73,6 +75,8 @@ class Column:
         """Give a column its training type, which a few rows may not show."""
         if self.is_document:
             return column.astype(object).fillna("")
+        if self.dtype.startswith("datetime64"):
+            return pd.to_datetime(column).astype(pd.api.types.pandas_dtype(self.dtype))
         if self.dtype == "category":
             known = self.order or []
             new = [v for v in column.dropna().unique().tolist() if v not in known]
@@ -94,6 +98,8 @@ class Column:
                 f"of these rows, against {1 - self.filled:.0%} in training. Fill it "
                 "in, or train a model without it."
             )
+        if column.dtype.kind == "M" and not self.dtype.startswith("datetime64"):
+            raise ValueError(f"Column {self.name!r} held no dates in training.")
         if len(cells) and self.values and self.is_text != _holds_text(cells):
             kind = "text" if self.is_text else "numbers"
             raise ValueError(
@@ -158,7 +164,7 @@ class Layout:
                     f"X lacks the columns {absent}, which the model needs."
                 )
             X = X[names]
-        rows = as_features(X)
+        rows = as_features(X, takes_dates=self.form == "frame")
         if rows.shape[1] != self.width:
             raise ValueError(
                 f"X has {rows.shape[1]} features, but FinalModel is expecting "

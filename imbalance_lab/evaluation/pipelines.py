@@ -1,6 +1,6 @@
 """Read a caller's pipeline, to learn what it expects of its rows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import pandas as pd
@@ -8,11 +8,17 @@ from sklearn.compose import ColumnTransformer
 from sklearn.feature_extraction.text import CountVectorizer, HashingVectorizer
 from sklearn.impute import KNNImputer, SimpleImputer
 from sklearn.pipeline import FeatureUnion, Pipeline
-from sklearn.preprocessing import OneHotEncoder, OrdinalEncoder, TargetEncoder
+from sklearn.preprocessing import (
+    FunctionTransformer,
+    OneHotEncoder,
+    OrdinalEncoder,
+    TargetEncoder,
+)
 from sklearn.utils import get_tags
 
-from ..validation.estimators import is_estimator, parts
-from ..validation.features import column_names
+from ..tables.roles import date_columns
+from ..validation.estimators import comes_from, is_estimator, parts
+from ..validation.features import column_names, is_frame, to_pandas
 
 _EVERY = slice(None)
 
@@ -128,3 +134,28 @@ def check_selectors(estimator: Any, frame: pd.DataFrame, kept: list[Any]) -> Non
                 f"Synthetic rows turn {sorted(moved, key=str)} into floats, which "
                 "changes what the pipeline selects by type. Select them by name."
             )
+
+
+def _may_read_dates(estimator: Any) -> bool:
+    """Say whether a pipeline picks its columns, or has a step of the caller's own."""
+    return has_pipeline(estimator) and any(
+        isinstance(part, ColumnTransformer | FunctionTransformer)
+        or not comes_from(part, "sklearn", "imblearn", "xgboost", "lightgbm")
+        or vectorisers(part)
+        for part in parts(estimator)
+    )
+
+
+def without_unread_dates(X: Any, estimators: Iterable[Any]) -> tuple[Any, pd.DataFrame]:
+    """Return the features, and the date columns that were taken out of them.
+
+    Later rows never have the training rows' dates, so a model can learn nothing from
+    them as they are.
+    """
+    if not is_frame(X) or all(map(_may_read_dates, estimators)):
+        return X, pd.DataFrame()
+    frame = to_pandas(X)
+    dates = date_columns(frame)
+    if dates and len(dates) == frame.shape[1]:
+        raise ValueError("X holds nothing but dates. Make features of them first.")
+    return frame.drop(columns=dates), frame[dates]

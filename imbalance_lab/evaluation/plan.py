@@ -13,6 +13,7 @@ from ..validation.estimators import seeded_splitter
 from ..validation.labels import Mask, scarcest_class
 
 FEWEST_FOLDS = 3
+_PLENTIFUL = 400  # rows of each class in a fold
 
 
 class Split(NamedTuple):
@@ -34,24 +35,43 @@ class Plan:
     """Each row's fold, what is done with the folds, and what was kept together."""
 
     fold_of_row: Ids
+    units: Ids  # rows with one number are never divided between training and test
     rounds: tuple[Round, ...]
+    final: tuple[Split, ...]  # their scores make the choice, and set its threshold
     reason: str
+    is_forward: bool = False
 
     @classmethod
-    def nested(cls, fold_of_row: Ids, reason: str) -> "Plan":
-        """Test each fold once, and tune by cross-validating on the others."""
+    def nested(
+        cls, fold_of_row: Ids, units: Ids, reason: str, is_plentiful: bool = False
+    ) -> "Plan":
+        """Test each fold once, and tune by cross-validating on the others.
+
+        Where both classes are plentiful, one other fold is enough to tune on.
+        """
 
         def each_held_out(folds: tuple[int, ...]) -> tuple[Split, ...]:
             return tuple(Split(tuple(f for f in folds if f != k), k) for k in folds)
 
-        tests = each_held_out(tuple(range(fold_of_row.max() + 1)))
-        rounds = tuple(Round(test, each_held_out(test.train)) for test in tests)
-        return cls(fold_of_row, rounds, reason)
+        tests, rounds = each_held_out(tuple(range(fold_of_row.max() + 1))), []
+        for test in tests:
+            tuning = each_held_out(test.train)
+            if is_plentiful:  # neighbours tune for each other, and so share a fit
+                partner = test.fold ^ 1 if test.fold ^ 1 in test.train else 0
+                tuning = tuple(split for split in tuning if split.fold == partner)
+            rounds.append(Round(test, tuning))
+        return cls(fold_of_row, units, tuple(rounds), tests, reason)
 
     @property
     def tests(self) -> tuple[Split, ...]:
-        """The splits that test, whose scores also set the final model's threshold."""
         return tuple(each.test for each in self.rounds)
+
+    @property
+    def round_of_row(self) -> Ids:
+        """The round that tests each row, or -1."""
+        rounds = np.full(self.fold_of_row.max() + 1, -1)
+        rounds[[test.fold for test in self.tests]] = range(len(self.rounds))
+        return rounds[self.fold_of_row]
 
     def fits(self) -> dict[tuple[int, ...], list[int]]:
         """List the training sets, and the folds that each scores.
@@ -84,11 +104,11 @@ def _assignment(splitter: Any, X: Any, y: Any, groups: Ids | None = None) -> Ids
             return of_row
     raise ValueError(
         "cv must test every row exactly once and train on all the others, as "
-        "StratifiedKFold does. For a chronological holdout, use scikit-learn directly."
+        "StratifiedKFold does. To test on later rows, pass time= instead."
     )
 
 
-def _check_count(count: int) -> None:
+def check_fold_count(count: int) -> None:
     if count < FEWEST_FOLDS:
         raise ValueError(
             f"cv must give at least {FEWEST_FOLDS} folds (one each to train, tune "
@@ -97,7 +117,7 @@ def _check_count(count: int) -> None:
 
 
 def _stratified(count: int, data: Dataset, units: Ids, random_state: int) -> Ids:
-    _check_count(count)
+    check_fold_count(count)
     is_positive, have = scarcest_class(data.positive, units)
     if have < count:
         is_rows = have == (data.positive == is_positive).sum()
@@ -135,11 +155,13 @@ def make_plan(data: Dataset, cv: Any, random_state: int) -> Plan:
         of_row = _stratified(int(cv), data, units, random_state)
     else:
         of_row = _callers(seeded_splitter(cv, random_state), data, units)
-    _check_count(count := int(of_row.max()) + 1)
+    check_fold_count(count := int(of_row.max()) + 1)
+    fewest = len(data)
     for name, rows in (("positives", data.positive), ("negatives", ~data.positive)):
         if not (per_fold := np.bincount(of_row[rows], minlength=count)).all():
             raise ValueError(
                 f"Fold {per_fold.argmin()} has no {name}, so it cannot be scored. "
                 "Use fewer folds, or stratified ones."
             )
-    return Plan.nested(of_row, reason)
+        fewest = min(fewest, per_fold.min())
+    return Plan.nested(of_row, units, reason, fewest >= _PLENTIFUL)

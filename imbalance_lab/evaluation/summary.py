@@ -11,11 +11,9 @@ from ..metrics.confusion import NOTHING_FLAGGED, Confusion
 from ..metrics.goals import Goal, UnreachableGoal
 from ..metrics.ranking import Ranking
 from ..metrics.thresholds import flag
-from ..validation.labels import Mask
 from .crossfit import Scored
 from .plan import Round
 from .tuning import tuned_threshold
-from .verdict import judged
 
 MEASURES = [
     "roc_auc",
@@ -47,13 +45,12 @@ def _sampler_note(before: tuple[int, ...], after: tuple[int, ...]) -> str:
     return ""
 
 
-def _fold_row(
-    scored: Scored, each: Round, positive: Mask, goal: Goal, is_probability: bool
-) -> dict[str, Any]:
+def round_result(scored: Scored, each: Round, goal: Goal) -> dict[str, Any]:
+    """Measure one candidate on one round's test rows."""
     if scored.failure:
         return {"note": scored.failure}
     test, fit = scored.plan.rows(each.test.fold), scored.fits[each.test.train]
-    truth, scores = positive[test], fit.scores[test]
+    truth, scores = scored.positive[test], fit.scores[test]
     ranking = Ranking.of(truth, scores)
     default = Confusion.of(truth, fit.default_flags)
     row = {
@@ -64,24 +61,17 @@ def _fold_row(
         "recall_default": default.recall,
         "goal_default": goal.value(default),
     }
-    before = tuple(np.bincount(positive[scored.plan.rows(*each.test.train)]).tolist())
-    row |= zip(COUNTS, (*before, *(fit.resampled or before)), strict=True)
-    notes = [_sampler_note(before, fit.resampled)] if fit.resampled else []
-    if is_probability:
+    row |= zip(COUNTS, (*fit.given, *(fit.resampled or fit.given)), strict=True)
+    notes = [_sampler_note(fit.given, fit.resampled)] if fit.resampled else []
+    if hasattr(scored.candidate.pipeline, "predict_proba"):
         row["brier"] = brier_score(truth, scores)
     else:
         notes.append("no probabilities, so no Brier score")
     if np.isnan(default.precision):
         notes.append(f"default cut: {NOTHING_FLAGGED}")
     try:
-        rows = scored.plan.rows(*(split.fold for split in each.tuning))
-        threshold = tuned_threshold(
-            goal,
-            positive[rows],
-            scored.held_out(*each.tuning)[rows],
-            fit.scores[rows],
-            scored.plan.fold_of_row[rows],
-        )
+        tuning = scored.held_out(*each.tuning)
+        threshold = tuned_threshold(goal, tuning, fit.scores[tuning.rows])
     except UnreachableGoal:
         notes.append("no threshold met the floor on the tuning rows")
     else:
@@ -99,15 +89,12 @@ def _fold_row(
     return row | {"note": "; ".join(filter(None, notes))}
 
 
-def fold_table(
-    results: Mapping[str, Scored], positive: Mask, goal: Goal, is_probability: bool
-) -> pd.DataFrame:
+def fold_table(results: Mapping[str, Scored], goal: Goal) -> pd.DataFrame:
     """Score each candidate in each round."""
     rows = [
-        {"strategy": name, "fold": each.test.fold}
-        | _fold_row(scored, each, positive, goal, is_probability)
+        {"strategy": name, "fold": number} | round_result(scored, each, goal)
         for name, scored in results.items()
-        for each in scored.plan.rounds
+        for number, each in enumerate(scored.plan.rounds)
     ]
     table = pd.DataFrame(rows, columns=["strategy", "fold", *MEASURES, *COUNTS, "note"])
     return table.astype(dict.fromkeys(MEASURES + COUNTS, np.float64))
@@ -121,16 +108,14 @@ def _joined_notes(notes: pd.Series) -> str:
     )
 
 
-def summary_table(
-    folds: pd.DataFrame, baseline: str | None, goal: Goal
-) -> pd.DataFrame:
-    """Average the folds, and set each strategy against the baseline if there is one."""
+def summary_table(folds: pd.DataFrame, verdicts: pd.DataFrame | None) -> pd.DataFrame:
+    """Average the folds, and add the verdicts if there is a baseline."""
     grouped = folds.groupby("strategy", sort=False)
     # A mean of only the folds that met the goal would flatter the strategy.
     summary = grouped[MEASURES + COUNTS].mean(skipna=False)
     summary["threshold"] = grouped["threshold"].median(skipna=False)
     summary["precision_default"] = grouped["precision_default"].mean()
     summary["precision"] = grouped["precision"].mean().where(summary["recall"].notna())
-    if baseline is not None:
-        summary = summary.join(judged(folds, baseline, goal))
+    if verdicts is not None:
+        summary = summary.join(verdicts)
     return summary.assign(note=grouped["note"].agg(_joined_notes))

@@ -10,7 +10,7 @@ from imblearn.over_sampling import RandomOverSampler
 from numpy.typing import ArrayLike
 from sklearn.linear_model import LogisticRegression
 
-from ..evaluation.comparison import compare
+from ..evaluation.compare import compare
 from ..metrics.calibration import brier_score, reliability_table
 from ..metrics.ranking import roc_auc
 from ..metrics.thresholds import counts_at

@@ -120,7 +120,8 @@ class MinCost(Goal):
 class RecallAtLeast(Goal):
     """Goal: the highest precision with a recall of `r` or more.
 
-    The floor is met on the tuning rows. On new rows it holds about half the time.
+    `choose_threshold` meets the floor on the rows that it is given, so on new rows it
+    holds about half the time. `compare` leaves a margin, for nine times in ten.
     """
 
     r: float
@@ -144,7 +145,8 @@ class RecallAtLeast(Goal):
 class PrecisionAtLeast(Goal):
     """Goal: the highest recall with a precision of `p` or more.
 
-    The floor is met on the tuning rows. On new rows it holds about half the time.
+    `choose_threshold` meets the floor on the rows that it is given, so on new rows it
+    holds about half the time. `compare` leaves a margin, for nine times in ten.
     """
 
     p: float

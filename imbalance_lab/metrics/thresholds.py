@@ -86,12 +86,19 @@ def counts_at(positive: Mask, scores: NDArray[Any], cuts: ArrayLike) -> Confusio
     return Confusion(tp, fp, positives.total - tp, negatives.total - fp)
 
 
-def best_point(ranking: Ranking, goal: Goal) -> OperatingPoint:
-    """Pick the goal's best threshold, with flagging nothing as a candidate."""
+def counts_by_level(ranking: Ranking) -> Confusion:
+    """Return the counts for flagging nothing, then for each level from the highest."""
     tp, fp = (np.append(0, count[::-1]) for count in ranking.counts())
-    counts = Confusion(tp, fp, ranking.n_positive - tp, ranking.n_negative - fp)
+    return Confusion(tp, fp, ranking.n_positive - tp, ranking.n_negative - fp)
+
+
+def best_point(
+    ranking: Ranking, goal: Goal, among: Mask | None = None
+) -> OperatingPoint:
+    """Pick the goal's best threshold: of those it allows, or of `among`."""
+    counts = counts_by_level(ranking)
     merit = goal.value(counts) * (1 if goal.higher_is_better else -1)
-    merit = np.where(goal.allows(counts), merit, -np.inf)
+    merit = np.where(goal.allows(counts) if among is None else among, merit, -np.inf)
     # Prices such as 0.1 and 0.3 make true ties differ in the last bit.
     best = int(np.argmax(merit >= merit.max() - 1e-14 * abs(merit.max())))
     at = Confusion(*(int(count[best]) for count in vars(counts).values()))

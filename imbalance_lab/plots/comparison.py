@@ -11,11 +11,11 @@ from .style import COLORS, INTERVAL_BAR, as_text, axes_for, legend_below
 def plot_comparison(
     comparison: Comparison, *, title: str = "", ax: Axes | None = None
 ) -> Axes:
-    """Draw each strategy's result at the default cut and at its tuned threshold.
+    """Draw each candidate's result at the default cut and at its tuned threshold.
 
-    The dashed line is the plain model at its tuned threshold. Each bar is the 95%
-    interval of a strategy's difference from it, so a bar that crosses the line
-    shows no clear difference.
+    The dashed line is the baseline at its tuned threshold. Each bar is the 95%
+    interval of a candidate's difference from it, so a bar that crosses the line
+    shows no clear difference in the goal's value.
     """
     summary, goal = comparison.summary, comparison.goal
     lanes = np.arange(len(summary))

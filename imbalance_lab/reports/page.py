@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 
 from ..evaluation.comparison import Comparison
 from ..evaluation.inspection import Inspection
+from ..evaluation.study import Study
 from ..plots.comparison import plot_comparison
 from ..plots.curves import plot_precision_recall
 from ..plots.style import use_style
@@ -33,8 +34,9 @@ def _png(ax: Axes) -> str:
 
 def _figures(data: Inspection, result: Comparison) -> dict[str, str]:
     use_style()
-    positive = (data.y == data.pos_label).to_numpy()
-    scores = {result.choice: result.scores[result.choice]}
+    tested = result.fold_of_row >= 0
+    positive = (data.y == data.pos_label).to_numpy()[tested]
+    scores = {result.choice: result.scores[result.choice][tested]}
     drawn = {
         "comparison": plot_comparison(result, ax=_axes(2 + 0.42 * len(result.summary))),
         "curve": plot_precision_recall(positive, scores, ax=_axes(3.8)),
@@ -43,23 +45,25 @@ def _figures(data: Inspection, result: Comparison) -> dict[str, str]:
     return {name: _png(ax) for name, ax in drawn.items()}
 
 
-def write_report(
-    options: Namespace, data: Inspection, result: Comparison, code: str
-) -> None:
+def write_report(options: Namespace, data: Inspection, found: Study, code: str) -> None:
+    result = found.result
     source = files(__package__).joinpath("page.html").read_text(encoding="utf-8")
     template = Environment(autoescape=True, undefined=StrictUndefined).from_string(
         source
     )
     page = template.render(
         file=options.file.name,
-        model=options.model,
+        tested_on=found.tested_on,
         site=options.site.rstrip("/"),
-        lessons={name: strategy.lesson for name, strategy in NAMED.items()},
+        lessons={
+            name: NAMED[name.partition("+")[2] or "none"].lesson
+            for name in result.summary.index
+        },
         found=data.findings(),
         result=result,
         table=text.headline(result),
-        key=[text.KEY, text.class_sizes(result), *text.notes(result)],
-        advice=text.advice(data, result),
+        key=text.key(result),
+        advice=text.advice(data, found),
         figures=_figures(data, result),
         code=code,
     )

@@ -10,14 +10,16 @@ import pandas as pd
 
 from ..evaluation.comparison import Comparison
 from ..evaluation.inspection import Inspection
+from ..evaluation.study import Study
 from ..evaluation.summary import COUNTS
 from ..metrics.goals import UnreachableGoal
+from ..tables.findings import GIVEAWAY
 from ..tables.roles import CATEGORY, NUMBER
 
 KEY = (
     "AP is average precision. The next two columns give the goal's value at the "
     "default cut and at a tuned one; precision and recall are at the tuned cut. All "
-    "are means over five held-out folds."
+    "are means over the held-out folds."
 )
 
 
@@ -43,7 +45,7 @@ def notes(result: Comparison) -> list[str]:
 
 def class_sizes(result: Comparison) -> str:
     """Say what each sampler leaves of a training set."""
-    sizes = result.summary[COUNTS].dropna().map("{:,.0f}".format)
+    sizes = result.strategies[COUNTS].dropna().map("{:,.0f}".format)
     before = sizes["positives_before"] + " to " + sizes["negatives_before"]
     after = sizes["positives_after"] + " to " + sizes["negatives_after"]
     changed = "".join(f"; {name} {now}" for name, now in after[after != before].items())
@@ -58,10 +60,10 @@ def _threshold(result: Comparison) -> float | None:
     return threshold if math.isfinite(threshold) else None
 
 
-def advice(data: Inspection, result: Comparison) -> list[str]:
+def advice(data: Inspection, found: Study) -> list[str]:
     """Return the comparison's advice, and any doubt that the inspection casts on it."""
-    lines = [result.advice]
-    if suspects := ", ".join(map(str, data.giveaways)):
+    lines = [found.result.advice, *found.remarks]
+    if suspects := ", ".join(map(str, found.data.giveaways)):
         lines.append(f"These figures rely on {suspects}: see the warning above.")
     lines += [
         f"The table {finding.rule}: see the warning above."
@@ -71,24 +73,44 @@ def advice(data: Inspection, result: Comparison) -> list[str]:
     return lines
 
 
-def as_text(data: Inspection, result: Comparison, model: str) -> str:
+def key(result: Comparison) -> list[str]:
+    """Say how to read the table, and what it leaves out."""
+    return [KEY, class_sizes(result), *notes(result), *result.shortcuts]
+
+
+def as_text(data: Inspection, found: Study) -> str:
+    result = found.result
     table = headline(result).to_string(float_format="{:.3f}".format, na_rep="-")
+    without = ", ".join(map(str, found.suspects))
+    columns = f", without {without}" if without else ""
     return "\n\n".join(
         [
-            f"\nModel: {model}. Goal: {result.goal.aim}.",
-            table,
-            "\n".join(
-                fill(line, 80) for line in [KEY, class_sizes(result), *notes(result)]
+            "\n"
+            + fill(
+                f"Goal: {result.goal.aim}. Tested on {found.tested_on}{columns}.", 80
             ),
+            table,
+            "\n".join(fill(line, 80) for line in key(result)),
             result.verdict,
-            fill(" ".join(advice(data, result)), 80),
+            *(fill(line, 80) for line in advice(data, found)),
         ]
     )
 
 
-def as_record(data: Inspection, result: Comparison, model: str) -> dict[str, Any]:
+def _by_row(table: pd.DataFrame) -> Any:
+    # pandas writes null for what is undefined or infinite.
+    return json.loads(table.to_json(orient="index"))
+
+
+def as_record(data: Inspection, found: Study) -> dict[str, Any]:
+    result, X = found.result, found.data.X
+    others = {
+        "shuffled": found.shuffled,
+        "later_rows": found.later,
+        "with_giveaways": found.with_suspects,
+    }
     used = {
-        kind: [name for name, role in data.roles.items() if role == wanted]
+        kind: [name for name in X.columns if found.data.roles[name] == wanted]
         for kind, wanted in [("numeric", NUMBER), ("categorical", CATEGORY)]
     }
     return {
@@ -100,17 +122,23 @@ def as_record(data: Inspection, result: Comparison, model: str) -> dict[str, Any
         "pos_label": data.pos_label,
         "positives": data.positives,
         **used,
-        "dropped": [name for name in data.roles if name not in data.X],
-        "roles": dict(data.roles),
-        "duplicates": int(data.X.duplicated().sum()),
+        "dropped": [name for name in data.roles if name not in X],
+        "roles": dict(data.roles) | dict.fromkeys(found.suspects, GIVEAWAY),
+        "duplicates": int(X.duplicated().sum()),
         "splitting": result.grouping,
-        "model": model,
+        "tested_on": found.tested_on,
+        "model": result.model,
         "goal": result.goal.aim,
-        "left_out": dict(data.left_out),
-        # pandas writes null for what is undefined or infinite.
-        "summary": json.loads(result.summary.to_json(orient="index")),
+        "left_out": {**data.left_out, **result.left_out},
+        "models": _by_row(result.models),
+        "summary": _by_row(result.strategies),
         "verdict": result.verdict,
-        "choice": result.choice,
+        "choice": result.strategy,
         "threshold": _threshold(result),
-        "advice": " ".join(advice(data, result)),
+        "expected": _by_row(result.expected),
+        "gives_probabilities": result.gives_probabilities,
+        "other_tests": {
+            name: _by_row(other.expected) for name, other in others.items() if other
+        },
+        "advice": " ".join(advice(data, found)),
     }

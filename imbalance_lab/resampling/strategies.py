@@ -26,6 +26,7 @@ class Strategy:
     lesson: str = ""
     # Given the rare class's share: the pairs of rows compared, as a share of all pairs.
     search: Callable[[float], float] | None = None
+    growth: float = 1  # about how many times longer a fit takes
 
     @property
     def is_plain(self) -> bool:
@@ -34,9 +35,11 @@ class Strategy:
 
 NAMED = {
     "none": Strategy(lesson="09-threshold-tuning"),
-    "ros": Strategy((RandomOverSampler(),), lesson="03-random-oversampling"),
-    "smote": Strategy((SMOTE(),), lesson="04-smote", search=lambda rare: 6 * rare**2),
-    "rus": Strategy((RandomUnderSampler(),), lesson="05-undersampling"),
+    "ros": Strategy((RandomOverSampler(),), lesson="03-random-oversampling", growth=2),
+    "smote": Strategy(
+        (SMOTE(),), lesson="04-smote", search=lambda rare: 6 * rare**2, growth=2
+    ),
+    "rus": Strategy((RandomUnderSampler(),), lesson="05-undersampling", growth=0.5),
     "enn": Strategy(
         (EditedNearestNeighbours(),),
         lesson="06-enn",
@@ -46,6 +49,7 @@ NAMED = {
         (SMOTEENN(),),
         lesson="07-smoteenn",
         search=lambda rare: 6 * rare**2 + 2 * (1 - rare) ** 2,
+        growth=2,
     ),
     "class_weight": Strategy(weighted=True, lesson="08-class-weight"),
 }

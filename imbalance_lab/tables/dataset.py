@@ -51,7 +51,7 @@ class Dataset:
     ) -> "Dataset":
         """Check a caller's rows. The rarer class is positive unless told."""
         positive = rare_positive(y, pos_label)[1]
-        features = as_features(X)
+        features = as_features(X, takes_dates=is_frame(X))
         check_same_length(X=features.shape[0], y=len(positive))
         classes = label_array(y)[[positive.argmin(), positive.argmax()]]
         ids = None

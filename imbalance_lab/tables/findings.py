@@ -28,7 +28,8 @@ class Finding:
 
 def _giveaways(data: Dataset) -> Iterator[Finding]:
     action = (
-        f"Unless you would know it when you decide, leave it out with {option('drop')}."
+        f"If you would know it when you decide, name it with {option('keep')}; if not, "
+        f"with {option('drop')}."
     )
     for name, column in data.features.items():
         if evidence := giveaway(column, data.positive):

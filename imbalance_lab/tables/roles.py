@@ -14,7 +14,8 @@ from .spelling import Spelling
 
 NUMBER, CATEGORY, GROUP = "number", "category", "group"
 IDENTIFIER, CONSTANT, FREE_TEXT, DATE = "identifier", "constant", "free text", "date"
-TOO_VARIED, SAVED_INDEX = "too many categories", "saved index"
+TOO_VARIED, SAVED_INDEX, TIME = "too many categories", "saved index", "time"
+CLOCK = "clock"
 
 _FEW = 20
 _MANY = 50
@@ -71,17 +72,37 @@ def _share(pattern: re.Pattern[str], words: list[str]) -> float:
     return float(np.mean([bool(pattern.match(word)) for word in words]))
 
 
-def _are_dates(whole: pd.Series, name: object) -> bool:
-    """Say whether whole numbers are dates: 20240131, or a spreadsheet's day count."""
-    if whole.min() < 10_000:
-        return False
-    digits = whole.head(1000).map("{:.0f}".format)
+def digit_dates(whole: pd.Series) -> pd.Series | None:
+    """Read numbers such as 20240131 or 31012024 as dates, if all of them are."""
+    digits = whole.map("{:.0f}".format)
     for spelling, length in _DIGIT_DATES.items():
         days = pd.to_datetime(
             digits.str.zfill(length), format=spelling, errors="coerce"
         )
         if days.dt.year.between(1900, 2099).all():
-            return True
+            return days
+    return None
+
+
+def date_columns(frame: pd.DataFrame) -> list[Any]:
+    """Name the columns of dates: by type, or as text with many values."""
+    names = []
+    for name, column in frame.items():
+        is_text = column.dtype.kind == "O" and column.dtype != "category"
+        values: Any = column.dropna().astype(str).unique()[:1000] if is_text else []
+        if column.dtype.kind == "M" or (
+            len(values) > _MANY and _share(_DATE, list(map(key, values))) > 0.9
+        ):
+            names.append(name)
+    return names
+
+
+def _are_dates(whole: pd.Series, name: object) -> bool:
+    """Say whether whole numbers are dates: 20240131, or a spreadsheet's day count."""
+    if whole.min() < 10_000:
+        return False
+    if digit_dates(whole.head(1000)) is not None:
+        return True
     low, high = whole.min(), whole.max()
     is_named = bool(_DATING_NAME.search(key(name)))
     if any(first < low and high < last for first, last in _UNIX_TIMES):

@@ -14,12 +14,14 @@ from .findings import Finding
 from .groups import hidden_subject, is_measurement, repeating_identifier
 from .schema import Schema, units_of
 from .spelling import Spelling
+from .times import is_clock
 
 _TOLD_ROLES = {
     "numeric": roles.NUMBER,
     "categorical": roles.CATEGORY,
     "drop": "as asked",
     "group": roles.GROUP,
+    "time": roles.TIME,
 }
 
 
@@ -31,6 +33,18 @@ def told_roles(table: pd.DataFrame, **named: Iterable[str] | None) -> dict[Any, 
         for columns in [named[name] or ()]
         for column in ([columns] if isinstance(columns, str) else columns)
     }
+
+
+def kept_columns(
+    table: pd.DataFrame, keep: Iterable[str], told: Mapping[Any, str]
+) -> list[Any]:
+    """Find the columns that the caller vouches for."""
+    names = [keep] if isinstance(keep, str) else keep
+    kept = [find_column(table, name, option("keep")) for name in names]
+    for name in kept:
+        if told.get(name) == _TOLD_ROLES["drop"]:
+            raise ValueError(f"{name!r} cannot be both kept and dropped.")
+    return kept
 
 
 def spelling_findings(name: Any, spelling: Spelling) -> list[Finding]:
@@ -73,6 +87,10 @@ class Survey:
             first = table["column 1"]
             if first.is_unique and not is_measurement(first) and "column 1" not in told:
                 found["column 1"] = roles.SAVED_INDEX
+        numbers = [c for c in table if found[c] in (roles.NUMBER, roles.IDENTIFIER)]
+        found |= {
+            c: roles.CLOCK for c in numbers if c not in told and is_clock(table[c])
+        }
         may_hide = (roles.NUMBER, roles.CATEGORY, roles.TOO_VARIED)
         open_to = [c for c in table if c not in told and found[c] in may_hide]
         hidden, findings = hidden_subject(table, found, open_to, positive), []

@@ -42,19 +42,19 @@ def is_documents(X: Any) -> bool:
     return is_flat and not sparse.issparse(X) and any(isinstance(x, str) for x in X)
 
 
-def as_features(X: Any) -> Any:
+def as_features(X: Any, *, takes_dates: bool = False) -> Any:
     """Return the features as a data frame, or as a sparse matrix if they are one."""
     if is_documents(X):
         return pd.DataFrame({"text": list(X)})
     if not sparse.issparse(X):
-        return as_frame(X)
+        return as_frame(X, takes_dates=takes_dates)
     matrix = sparse.csr_matrix(X, dtype=np.float64, copy=True)
     matrix.sum_duplicates()
     matrix.eliminate_zeros()
     return matrix
 
 
-def as_frame(X: Any) -> pd.DataFrame:
+def as_frame(X: Any, *, takes_dates: bool = False) -> pd.DataFrame:
     """Return the features as a data frame whose index is the row's position."""
     if sparse.issparse(X):
         raise ValueError("X is sparse; pass a data frame or a dense array.")
@@ -76,7 +76,9 @@ def as_frame(X: Any) -> pd.DataFrame:
         repeated = frame.columns[frame.columns.duplicated()].tolist()
         raise ValueError(f"X repeats the column names {repeated}. Rename them.")
     for name, column in frame.items():
-        if column.dtype.kind in "mM":
+        if takes_dates and column.dtype.kind == "m":
+            frame[name] = column.dt.total_seconds()
+        if not takes_dates and column.dtype.kind in "mM":
             raise ValueError(
                 f"Column {name!r} holds dates or durations. Turn it into a number, "
                 "such as days since the start, or drop it."

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from ...evaluation.verdict import LEVEL, holm, paired_differences
+from ...evaluation.differences import LEVEL, holm, paired_differences
 from .judging import exercise, expect, run
 
 

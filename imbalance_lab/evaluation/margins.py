@@ -1,0 +1,58 @@
+"""Leave room above a floor on recall or precision, so that it holds on new rows."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import special
+
+from ..metrics.goals import Goal, PrecisionAtLeast, RecallAtLeast
+from ..metrics.ranking import Ranking
+from ..metrics.thresholds import OperatingPoint, best_point, counts_by_level
+
+# The promise is one failure in ten. Part of that is kept back, because the delivered
+# model is not the one that gave the scores; and more for precision, which rises and
+# falls, so that many thresholds have a chance to look good.
+_RECALL_RISK, _PRECISION_RISK = 0.06, 0.03
+_MULTIPLES = np.geomspace(1, 1000, 400)
+
+
+class SafePoint(NamedTuple):
+    """A threshold, and how many more positives its floor needs to be a promise."""
+
+    point: OperatingPoint
+    missing: float = 0
+
+
+def floor_of(goal: Goal) -> tuple[str, float] | None:
+    """Return the name and the height of a goal's floor, if it has one."""
+    if isinstance(goal, RecallAtLeast):
+        return "recall", goal.r
+    return ("precision", goal.p) if isinstance(goal, PrecisionAtLeast) else None
+
+
+def _lower_bound(hits: Any, misses: Any, risk: float) -> Any:
+    """Return Clopper and Pearson's one-sided bound on a share."""
+    return np.where(hits > 0, special.betaincinv(hits, misses + 1, risk), 0)
+
+
+def safe_point(ranking: Ranking, goal: Goal, design_effect: float = 1) -> SafePoint:
+    """Pick the best threshold whose floor is met by a lower confidence bound.
+
+    If there is none, pick the one that meets the floor with the highest bound.
+    """
+    if not (floor := floor_of(goal)):
+        return SafePoint(best_point(ranking, goal))
+    (rate, height), counts = floor, counts_by_level(ranking)
+    wrong, risk = (
+        (counts.fn, _RECALL_RISK) if rate == "recall" else (counts.fp, _PRECISION_RISK)
+    )
+    hits, misses = counts.tp / design_effect, wrong / design_effect
+    bounds = np.where(goal.allows(counts), _lower_bound(hits, misses, risk), -1)
+    if (is_safe := bounds >= height).any():
+        return SafePoint(best_point(ranking, goal, is_safe))
+    best = bounds.argmax()
+    with_more = _lower_bound(hits[best] * _MULTIPLES, misses[best] * _MULTIPLES, risk)
+    multiple = _MULTIPLES[with_more >= height].min(initial=math.inf)
+    missing = float(np.ceil((multiple - 1) * ranking.n_positive))
+    return SafePoint(best_point(ranking, goal, bounds == bounds[best]), missing)

@@ -1,0 +1,63 @@
+"""Settle whether a table's rows have a time, and where it comes from."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ..validation.wording import option
+from . import roles
+from .dataset import Dataset, Ids
+from .drift import drift
+from .findings import Finding
+from .times import as_times, event_time, filled
+
+TIMED, DRIFTS = "gives the time", "drifts in the order of its rows"
+
+
+class Ordering(NamedTuple):
+    """Each row's time, if any; and what was decided about it."""
+
+    time: pd.Series | None
+    findings: list[Finding]
+
+
+def row_numbers(table: pd.DataFrame) -> pd.Series:
+    return pd.Series(np.arange(len(table)), table.index, name=None)
+
+
+def told_time(table: pd.DataFrame, name: Any) -> pd.Series:
+    return filled(as_times(table[name], f"column {name!r}"))
+
+
+def found_ordering(
+    table: pd.DataFrame, found: Mapping[Any, str], data: Dataset, units: Ids
+) -> Ordering:
+    """Take the time from a date column, or from the rows' order if they drift in it."""
+    problems: dict[Any, str] = {}
+    time = event_time(table[[c for c in found if found[c] == roles.DATE]], problems)
+    if time is None:
+        time = next((table[c] for c in found if found[c] == roles.CLOCK), None)
+    otherwise = f"To use shuffled folds alone, pass {option('shuffle', True)}."
+    if time is not None:
+        span = " to ".join(
+            str(end.date() if isinstance(end, pd.Timestamp) else f"{end:.15g}")
+            for end in (time.min(), time.max())
+        )
+        action = (
+            f"Test on later rows too. To use another column, pass {option('time')}."
+        )
+        return Ordering(
+            time, [Finding(TIMED, time.name, span, f"{action} {otherwise}")]
+        )
+    findings = [
+        Finding("cannot give the time", name, problem.rstrip("."), otherwise)
+        for name, problem in problems.items()
+    ]
+    if not (evidence := drift(data, units)):
+        return Ordering(None, findings)
+    action = f"That order is taken as time: test on later rows too. {otherwise}"
+    return Ordering(
+        row_numbers(table), [*findings, Finding(DRIFTS, None, evidence, action)]
+    )
