@@ -11,10 +11,13 @@ NAMES = [
     "comparison",
     "sql",
     "command",
+    "quality",
     "everything",
     "lessons",
     "coverage",
     "false_winners",
+    "promises",
+    "later_rows",
 ]
 
 parser = argparse.ArgumentParser(description=__doc__)

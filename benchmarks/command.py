@@ -7,6 +7,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
+from typing import Any
 
 import psutil
 
@@ -18,7 +19,8 @@ from .timing import duration, show
 PROGRAM = Path(sys.executable).with_name("imbalance-lab")
 
 
-def timed(name: str, *arguments: object) -> dict[str, str]:
+def run_command(*arguments: object) -> tuple[Any, float, int]:
+    """Return the command's record, its seconds, and its peak memory in bytes."""
     start, peak = time.perf_counter(), 0
     command = [PROGRAM, "compare", *map(str, arguments), "--json"]
     with TemporaryFile() as output:
@@ -30,28 +32,34 @@ def timed(name: str, *arguments: object) -> dict[str, str]:
             time.sleep(0.05)
         seconds = time.perf_counter() - start
         output.seek(0)
-        record = json.load(output)
+        return json.load(output), seconds, peak
+
+
+def timed(name: str, *arguments: object) -> dict[str, str]:
+    record, seconds, peak = run_command(*arguments)
     return {
         "table": name,
         "time": duration(seconds),
         "peak memory": f"{peak / 1e9:.2f} GB",
+        "model": record["model"],
         "left out": ", ".join(record["left_out"]),
     }
 
 
 def main() -> None:
+    rows = [timed("hypothyroid", lab.example_file(), "--target", "diagnosis")]
     with TemporaryDirectory() as folder:
-        rows = [timed("hypothyroid", lab.example_file(), "--target", "diagnosis")]
-        for count, options in [
-            (10_000, ["--report", f"{folder}/report.html"]),
-            (10_000, ["--model", "boosting"]),
-            (10_000, ["--model", "forest"]),
-            (100_000, []),
+        for count, is_curved, options in [
+            (10_000, False, []),
+            (10_000, True, []),
+            (10_000, False, ["--model", "logistic"]),
+            (100_000, False, []),
+            (100_000, True, []),
+            (2_000_000, True, []),
         ]:
             path = Path(folder, "table.csv")
-            mixed_table(count).to_csv(path, index=False)
-            name = f"{count:,} rows by 30 mixed columns " + " ".join(
-                options
-            ).removesuffix(f" {folder}/report.html")
+            mixed_table(count, is_curved).to_csv(path, index=False)
+            shape = "curved" if is_curved else "straight"
+            name = " ".join([f"{count:,} rows, {shape}", *options])
             rows.append(timed(name, path, "--target", "y", *options))
     show("The command", rows)

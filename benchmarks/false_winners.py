@@ -9,21 +9,24 @@ from sklearn.tree import DecisionTreeClassifier
 
 import imbalance_lab as lab
 
+from .promises import small_models
 from .timing import show
 
-TRIALS = 200
-ROWS = 400
+TRIALS = 100
 
 
-def verdicts(model: Any, positives: int, seed: int) -> set[str]:
-    rng = np.random.default_rng(seed)
-    X, y = rng.normal(size=(ROWS, 5)), rng.permutation(ROWS) < positives
-    return set(lab.compare(model, X, y, n_jobs=1, random_state=seed).summary["verdict"])
+def verdicts(model: Any, strategies: Any, positives: int, seed: int) -> set[str]:
+    rng, rows = np.random.default_rng(seed), 10 * positives
+    X, y = rng.normal(size=(rows, 5)), rng.permutation(rows) < positives
+    result = lab.compare(
+        model, X, y, strategies=strategies, n_jobs=1, random_state=seed
+    )
+    return set(result.summary["verdict"])
 
 
-def rates(model: Any, positives: int) -> dict[str, Any]:
-    trials = Parallel(-1)(delayed(verdicts)(model, positives, s) for s in range(TRIALS))
-    return {"model": repr(model), "positives": positives} | {
+def rates(name: str, *case: Any) -> dict[str, Any]:
+    trials = Parallel(-1)(delayed(verdicts)(*case, seed) for seed in range(TRIALS))
+    return {"candidates": name, "positives": case[-1]} | {
         f'any "{word}"': f"{sum(word in trial for trial in trials)} of {TRIALS}"
         for word in ("better", "worse")
     }
@@ -31,8 +34,9 @@ def rates(model: Any, positives: int) -> dict[str, Any]:
 
 def main() -> None:
     cases = [
-        (LogisticRegression(), 20),
-        (LogisticRegression(), 80),
-        (DecisionTreeClassifier(max_depth=4), 40),
+        ("logistic, seven strategies", LogisticRegression(), None, 30),
+        ("a tree, seven strategies", DecisionTreeClassifier(max_depth=4), None, 150),
+        ("logistic, one challenger", LogisticRegression(), ["none", "rus"], 150),
+        ("three models", small_models(), ["none"], 30),
     ]
-    show(f"Verdicts on {ROWS} rows of noise", (rates(*case) for case in cases))
+    show("Verdicts on noise, 10% positive", (rates(*case) for case in cases))

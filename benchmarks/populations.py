@@ -10,19 +10,19 @@ from sklearn.datasets import make_classification
 from .public_tables import TABLES, chess_draws
 
 NEGATIVES_EACH = 9
-_NEW_POSITIVES = 2000
+_NEW_POSITIVES = 2500
 
 
 def _clusters() -> pd.DataFrame:
     X, y = make_classification(
-        40_000, 10, n_informative=6, weights=[0.9], flip_y=0.01, random_state=11
+        100_000, 10, n_informative=6, weights=[0.9], flip_y=0.01, random_state=11
     )
     return pd.DataFrame(X).assign(y=y)
 
 
 def _curved() -> pd.DataFrame:
     rng = np.random.default_rng(12)
-    X = rng.normal(size=(40_000, 8))
+    X = rng.normal(size=(100_000, 8))
     risk = X[:, 0] + 0.8 * X[:, 1] * X[:, 2] + 0.4 * X[:, 3] ** 2
     return pd.DataFrame(X).assign(y=risk + rng.logistic(size=len(X)) * 0.7 > 2.7)
 
@@ -47,7 +47,11 @@ def sample(name: str, positives: int, seed: int) -> list[tuple[Any, Any]]:
     """Return a sample and new rows that it does not share, both 10% positive."""
     (X, y), rng = _arrays(name), np.random.default_rng([positives, seed])
     rare, common = (rng.permutation(np.flatnonzero(y == label)) for label in (1, 0))
-    last = min(positives + _NEW_POSITIVES, len(rare), len(common) // NEGATIVES_EACH)
+    last = min(
+        positives + max(_NEW_POSITIVES, 12 * positives),
+        len(rare),
+        len(common) // NEGATIVES_EACH,
+    )
     parts = [
         rng.permutation(
             np.r_[rare[a:b], common[a * NEGATIVES_EACH : b * NEGATIVES_EACH]]

@@ -17,7 +17,10 @@ from imbalance_lab.metrics.confusion import Confusion
 from .populations import POPULATIONS, sample
 from .timing import show
 
-SAMPLES = {30: 50, 150: 50, 600: 10}  # of each table, by their positives
+# Only the simulated tables have rows enough to judge a sample of 600 positives.
+SETTINGS = [(table, positives) for positives in (30, 150) for table in POPULATIONS]
+SETTINGS += [("clusters", 600), ("curved", 600)]
+SEEDS = range(100, 150)
 GOALS = {
     "F1": lab.MaxF(),
     "cost": lab.MinCost(1, 10),
@@ -192,7 +195,7 @@ def show_promises(promises: pd.DataFrame) -> None:
         ("precision", GOALS["precision"].p),
     ]:
         for positives, part in promises.query("goal == @rate").groupby("positives"):
-            samples = SAMPLES[positives] * len(POPULATIONS)
+            samples = len(SEEDS) * sum(size == positives for _, size in SETTINGS)
             reached = truth[rate][part.index[part["is_promised"]]]
             rows.append(
                 {
@@ -216,9 +219,8 @@ def show_promises(promises: pd.DataFrame) -> None:
 def run_trials() -> dict[str, pd.DataFrame]:
     trials = Parallel(-1)(
         delayed(trial)(table, positives, seed)
-        for positives, count in SAMPLES.items()
-        for table in POPULATIONS
-        for seed in range(count)
+        for table, positives in SETTINGS
+        for seed in SEEDS
     )
     return {k: pd.DataFrame([row for t in trials for row in t[k]]) for k in trials[0]}
 

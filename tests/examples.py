@@ -3,6 +3,9 @@
 import numpy as np
 import pandas as pd
 from hypothesis import strategies as st
+from sklearn.compose import make_column_transformer
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
 
 # Fawcett (2006), figure 3.
 FAWCETT = (
@@ -78,3 +81,33 @@ def messages(rows=300, seed=0):
         for label in y
     ]
     return texts, y
+
+
+def sensor_rows(rows=1200, seed=0):
+    """Slowly wandering readings, and faults in runs that they say nothing about."""
+    rng = np.random.default_rng(seed)
+    X = pd.DataFrame(rng.normal(size=(rows, 4)).cumsum(axis=0)).add_prefix("s")
+    is_faulty = np.arange(rows // 6) % 8 == 0
+    return X, np.repeat(np.roll(is_faulty, 3), 6).astype(int)
+
+
+def turning_rows(rows=1500, seed=0, turn=np.pi):
+    """Rows whose telling direction turns as time passes. No column's spread changes."""
+    rng = np.random.default_rng(seed)
+    X, angle = rng.normal(size=(rows, 3)), np.linspace(0, turn, rows)
+    risk = X[:, 0] * np.cos(angle) + X[:, 1] * np.sin(angle)
+    y = (risk + 0.4 * rng.normal(size=rows) > 1.3).astype(int)
+    return pd.DataFrame(X, columns=["a", "b", "c"]), y
+
+
+def ring_rows(rows=600, seed=0):
+    """Positives far from the centre, which no straight boundary can find."""
+    rng = np.random.default_rng(seed)
+    X = pd.DataFrame(rng.normal(size=(rows, 2)), columns=["a", "b"])
+    return X, (X["a"] ** 2 + X["b"] ** 2 + rng.normal(size=rows) > 4.5).to_numpy(int)
+
+
+def using(*columns):
+    """Logistic regression on some columns alone."""
+    pick = make_column_transformer(("passthrough", list(columns)))
+    return make_pipeline(pick, LogisticRegression())

@@ -1,18 +1,13 @@
 """Say what to use, and what it can be expected to do."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import pandas as pd
 
-from ..metrics.confusion import Confusion
 from ..metrics.goals import Goal
 from ..metrics.intervals import Interval
-from ..metrics.thresholds import flag
-from .final_model import FinalModel
+from .delivery import Delivery
 from .fitting import Scores
 from .margins import floor_of
-from .tuning import HeldOut, is_like_new_rows, own_result
 
 _UNREACHABLE = "The model cannot meet this floor. Lower it, or try another model."
 
@@ -27,31 +22,6 @@ def written_threshold(threshold: float, scores: Scores) -> str:
 
 def _percent(share: float) -> str:
     return f"{share:.0%}" if share >= 0.1 else f"{100 * share:.2g}%"
-
-
-@dataclass(frozen=True, eq=False)
-class Delivery:
-    """A final model, the rows that set its threshold, and its own scores for them."""
-
-    model: FinalModel
-    tuning: HeldOut
-    own: Scores
-
-    @property
-    def counts(self) -> Confusion:
-        model = self.model
-        return own_result(self.tuning, self.own, model.threshold, model.budget)
-
-    def differs_from(self, share: float) -> bool:
-        """Say whether the model clearly flags another share of the rows.
-
-        With a few large ties, folds can fall on different sides of one, and then their
-        mean describes no model.
-        """
-        flags = flag(self.own, self.model.threshold, self.model.budget)
-        near = max(share / 5, 3 * np.sqrt(share / len(flags)))
-        is_far = abs(flags.mean() - share) > near
-        return bool(is_far and is_like_new_rows(self.tuning, self.own))
 
 
 def what_to_use(name: str, verdict: str | None, baseline: str) -> str:
@@ -69,17 +39,17 @@ def what_to_use(name: str, verdict: str | None, baseline: str) -> str:
 
 
 def _outlook(expected: pd.DataFrame, goal: Goal, is_forward: bool) -> str:
-    def ranged(name: str) -> str:
+    def ranged(name: str, of: str) -> str:
         estimate, low, high = map(_percent, expected.T[name].tolist())
-        return f"{estimate} ({low} to {high})"
+        return f"{estimate} of {of} ({low} to {high})"
 
     rows = "later" if is_forward else "new"
     if pd.isna(expected["estimate"]["precision"]):
         return f"Tuned this way, it flagged nothing among the {rows} rows."
     outlook = (
-        f"On {rows} rows, expect it to flag {ranged('flagged')} of them and catch "
-        f"{ranged('recall')} of the positives, with {ranged('precision')} of its "
-        "alarms real."
+        f"On {rows} rows, expect it to flag {ranged('flagged', 'the rows')} and catch "
+        f"{ranged('recall', 'the positives')}, with "
+        f"{ranged('precision', 'its alarms real')}."
     )
     if (floor := floor_of(goal)) and expected["estimate"][floor[0]] < floor[1]:
         outlook += f" That is below the floor on {floor[0]}, so do not rely on it."

@@ -13,9 +13,10 @@ from ..metrics.goals import Goal, MaxF, UnreachableGoal
 from ..metrics.intervals import roc_auc_interval
 from ..tables.dataset import Dataset
 from . import remarks
-from .advice import Delivery, advice, what_to_use
+from .advice import advice, what_to_use
 from .contest import Outcome
 from .crossfit import Scored
+from .delivery import Delivery
 from .differences import paired_differences
 from .expected import expected_table, pooled_ranks
 from .final_model import FinalModel
@@ -138,10 +139,8 @@ class Comparison:
         `refit`'s model at least nine times in ten. The last four rows are missing if a
         floor is out of reach, and ``precision`` is if nothing is flagged.
         """
-        delivery = self._chosen_delivery()
-        own = delivery.counts if delivery else None
-        by_round = self._outcome.choice_by_round
-        return expected_table(by_round, self._chosen, own, self.goal)
+        by_round, delivery = self._outcome.choice_by_round, self._chosen_delivery()
+        return expected_table(by_round, self._chosen, delivery, self.goal)
 
     @property
     def gives_probabilities(self) -> bool:

@@ -9,13 +9,16 @@ from scipy import special
 
 from ..metrics.jackknife import row_effects
 from ..metrics.ranking import Ranking
+from ..validation.labels import Mask
 from .crossfit import Scored
+from .fitting import Scores
+from .learning_curve import by_fit, next_step, tested_and_smaller
 
 LEVEL = 0.05
 
-# With few positives the sample may hold none that two rankings treat very differently.
-# So allow for this many, each of which would move average precision by 1 / positives.
-_UNSEEN_POSITIVES = 1.5
+
+def _quantile(freedom: float) -> float:
+    return float(special.stdtrit(freedom, 1 - LEVEL / 2))
 
 
 def holm(pvalues: pd.Series, unseen: int = 0) -> pd.Series:
@@ -37,7 +40,7 @@ def _gaps(folds: pd.DataFrame, measure: str, baseline: str) -> pd.DataFrame:
 def _table(
     mean: pd.Series, error: pd.Series, freedom: float, baseline: str, unseen: int
 ) -> pd.DataFrame:
-    margin = special.stdtrit(freedom, 1 - LEVEL / 2) * error
+    margin = _quantile(freedom) * error
     statistic = (mean / error).mask(mean == 0, 0)  # 0/0 where every fold ties
     pvalues = 2 * special.stdtr(freedom, -statistic.abs())
     return pd.DataFrame(
@@ -74,19 +77,8 @@ def _unit_effects(scored: Scored) -> Any:
     return np.bincount(test.units, effects) / len(scored.plan.tests)
 
 
-def _by_training_set(scored: Scored) -> list[Any]:
-    """For each fold, list the average precisions of the fits that held it out."""
-    plan = scored.plan
-    found: dict[int, list[float]] = {}
-    for train, folds in plan.fits().items():
-        for fold in folds:
-            rows = plan.fold_of_row == fold
-            ranking = Ranking.of(scored.positive[rows], scored.fits[train].scores[rows])
-            found.setdefault(fold, []).append(ranking.average_precision())
-    # The first fit is the tested one, which has more rows than those that tune.
-    return [
-        np.array(each[1:] if each[2:] else each) for each in found.values() if each[1:]
-    ]
+def _average_precision(positive: Mask, scores: Scores) -> float:
+    return Ranking.of(positive, scores).average_precision()
 
 
 def ranking_differences(
@@ -100,24 +92,31 @@ def ranking_differences(
     """
     gaps, plain = _gaps(folds, "average_precision", baseline), results[baseline]
     count, plan = len(gaps), plain.plan
-    effects, by_fit = _unit_effects(plain), _by_training_set(plain)
-    positives = plain.positive[plan.round_of_row >= 0].sum()
-    variance = pd.Series(np.nan, gaps.columns)
+    effects, of_plain = _unit_effects(plain), by_fit(plain, _average_precision)
+    positives = plan.units[plain.positive & (plan.round_of_row >= 0)]
+    freedom = max(1, len(np.unique(positives)) - count)
+    variance, growth = pd.Series(np.nan, gaps.columns), pd.Series(0.0, gaps.columns)
     for name, scored in results.items():
         if scored.failure:
             continue
-        if plan.is_forward:
-            widening = special.stdtrit(count - 1, 1 - LEVEL / 2) / special.ndtri(
-                1 - LEVEL / 2
+        if plan.is_forward:  # a few periods know their own spread only roughly
+            training = (
+                gaps[name].var() * (_quantile(count - 1) / _quantile(freedom)) ** 2
             )
-            training = gaps[name].var() * widening**2
         else:
-            pairs = zip(_by_training_set(scored), by_fit, strict=True)
-            spread = np.mean([np.var(own - other, ddof=1) for own, other in pairs])
+            pairs = zip(by_fit(scored, _average_precision), of_plain, strict=True)
+            values = [own - other for own, other in pairs]
+            spread = np.mean(
+                [np.var(v[1:] if v.size > 2 else v, ddof=1) for v in values]
+            )
             training = spread * (count - 2) / (count - 1)  # tested fits have more rows
+            growth[name] = next_step(*tested_and_smaller(values), count)
         testing = np.sum((_unit_effects(scored) - effects) ** 2)
-        small_sample = 0 if name == baseline else (_UNSEEN_POSITIVES / positives) ** 2
-        variance[name] = testing + training / count + small_sample
-    units = len(np.unique(plan.units[plain.positive]))
-    freedom = np.inf if units == plain.positive.sum() else max(1, units - count)
-    return _table(gaps.mean(skipna=False), variance**0.5, freedom, baseline, unseen)
+        # A small sample may lack the one positive that the two rank very differently.
+        unseen_row = 0 if name == baseline else len(positives) ** -2.0
+        variance[name] = testing + training / count + unseen_row
+    table = _table(gaps.mean(skipna=False), variance**0.5, freedom, baseline, unseen)
+    # A gap that widens with the training rows will be wider still on all of them.
+    table["low"] += growth.clip(upper=0).where(table["difference"] < 0, 0)
+    table["high"] += growth.clip(lower=0).where(table["difference"] > 0, 0)
+    return table

@@ -248,13 +248,12 @@ def inspect_table(
         ordering = Ordering(row_numbers(rest) if row_order else None, [])
     else:
         ordering = found_ordering(rest, survey.roles, data, units)
-    timed = getattr(ordering.time, "name", None)
     positives = int(is_positive.sum())
     return Inspection(
         pos_label,
         positives,
         survey.schema,
-        {c: roles.TIME if c == timed else role for c, role in survey.roles.items()},
+        survey.roles,
         len(table) - len(labelled),
         duplicates,
         aucs.sort_values(ascending=False, kind="stable"),

@@ -10,10 +10,9 @@ from ..metrics.goals import Goal, PrecisionAtLeast, RecallAtLeast
 from ..metrics.ranking import Ranking
 from ..metrics.thresholds import OperatingPoint, best_point, counts_by_level
 
-# The promise is one failure in ten. Part of that is kept back, because the delivered
-# model is not the one that gave the scores; and more for precision, which rises and
-# falls, so that many thresholds have a chance to look good.
-_RECALL_RISK, _PRECISION_RISK = 0.06, 0.03
+# The promise is one failure in ten. Most of that is kept back: the delivered model is
+# not the one that gave the scores, and the best of several was chosen on them.
+_RISK = 0.03
 _MULTIPLES = np.geomspace(1, 1000, 400)
 
 
@@ -31,9 +30,9 @@ def floor_of(goal: Goal) -> tuple[str, float] | None:
     return ("precision", goal.p) if isinstance(goal, PrecisionAtLeast) else None
 
 
-def _lower_bound(hits: Any, misses: Any, risk: float) -> Any:
+def _lower_bound(hits: Any, misses: Any) -> Any:
     """Return Clopper and Pearson's one-sided bound on a share."""
-    return np.where(hits > 0, special.betaincinv(hits, misses + 1, risk), 0)
+    return np.where(hits > 0, special.betaincinv(hits, misses + 1, _RISK), 0)
 
 
 def safe_point(ranking: Ranking, goal: Goal, design_effect: float = 1) -> SafePoint:
@@ -44,15 +43,13 @@ def safe_point(ranking: Ranking, goal: Goal, design_effect: float = 1) -> SafePo
     if not (floor := floor_of(goal)):
         return SafePoint(best_point(ranking, goal))
     (rate, height), counts = floor, counts_by_level(ranking)
-    wrong, risk = (
-        (counts.fn, _RECALL_RISK) if rate == "recall" else (counts.fp, _PRECISION_RISK)
-    )
+    wrong = counts.fn if rate == "recall" else counts.fp
     hits, misses = counts.tp / design_effect, wrong / design_effect
-    bounds = np.where(goal.allows(counts), _lower_bound(hits, misses, risk), -1)
+    bounds = np.where(goal.allows(counts), _lower_bound(hits, misses), -1)
     if (is_safe := bounds >= height).any():
         return SafePoint(best_point(ranking, goal, is_safe))
     best = bounds.argmax()
-    with_more = _lower_bound(hits[best] * _MULTIPLES, misses[best] * _MULTIPLES, risk)
+    with_more = _lower_bound(hits[best] * _MULTIPLES, misses[best] * _MULTIPLES)
     multiple = _MULTIPLES[with_more >= height].min(initial=math.inf)
     missing = float(np.ceil((multiple - 1) * ranking.n_positive))
     return SafePoint(best_point(ranking, goal, bounds == bounds[best]), missing)

@@ -14,6 +14,7 @@ from .thinning import ThinnedStep
 
 _GROUPS = 5
 _MOST_MISPLACED = 0.2
+_FEWEST_POSITIVES = 50
 
 
 def misplaced_share(positive: Mask, scores: Scores) -> float:
@@ -38,10 +39,11 @@ def doubt_about_probabilities(choice: Scored) -> str:
     parts = test.folds() if choice.plan.is_forward else [test.positive | True]
     positives = [test.positive[rows].sum() for rows in parts]
     errors = [misplaced_share(test.positive[r], test.scores[r]) for r in parts]
-    if (error := np.average(errors, weights=positives)) <= _MOST_MISPLACED:
+    error = np.average(errors, weights=positives)
+    if error <= _MOST_MISPLACED and sum(positives) >= _FEWEST_POSITIVES:
         return ""
     by_chance = math.sqrt(_GROUPS / np.mean(positives))
-    if error <= 1.5 * by_chance:
+    if error <= max(_MOST_MISPLACED, 1.5 * by_chance):
         return (
             "Do not read the scores as probabilities: there are too few positives to "
             "show that they are."

@@ -9,6 +9,11 @@ from ..validation.wording import option
 from .comparison import Comparison
 from .forward import TooFewInTime
 from .inspection import Inspection
+from .margins import floor_of
+
+# A threshold can move far by chance and trade one rate for another at little cost, so
+# a rate must be this many times as far off as its interval allows.
+_SLACK = 2.5
 
 # Runs `compare` on a table's rows: with this time, and with only the plain models?
 Run = Callable[[Inspection, "pd.Series | None", bool], Comparison]
@@ -16,13 +21,19 @@ Run = Callable[[Inspection, "pd.Series | None", bool], Comparison]
 
 def is_worse(later: Comparison, shuffled: Comparison) -> bool:
     """Say whether later rows fall outside the shuffled intervals, on the bad side."""
-    estimate, promise = later.expected["estimate"], shuffled.expected
-    too_low, too_high = estimate < promise["low"], estimate > promise["high"]
-    too_low["goal_value"] = (too_low if later.goal.higher_is_better else too_high)[
+    found, goal = later.expected["estimate"], later.goal
+    promised, low, high = (column for _, column in shuffled.expected.items())
+    slack = pd.Series(1.0, found.index)
+    slack[["precision", "recall", "flagged"]] = _SLACK
+    too_low = promised - found > slack * (promised - low)
+    too_high = found - promised > slack * (high - promised)
+    too_low["goal_value"] = (too_low if goal.higher_is_better else too_high)[
         "goal_value"
     ]
-    lost = estimate.isna() & promise["estimate"].notna()
-    return bool(too_low.any() or too_high["flagged"] or lost.any())
+    if floor := floor_of(goal):
+        too_low[floor[0]] |= found[floor[0]] < floor[1]
+    is_lost = found.isna() & promised.notna()
+    return bool(too_low.any() or too_high["flagged"] or is_lost.any())
 
 
 def _figures(result: Comparison) -> str:

@@ -8,6 +8,7 @@ from .differences import LEVEL
 
 PLAIN = "plain model"
 UNCLEAR = "no clear difference"
+_INTERVAL = ["difference", "low", "high"]
 
 
 def judged(
@@ -20,19 +21,20 @@ def judged(
     )
     verdict[ranking["difference"].isna()] = "not measured"
     verdict[baseline] = "baseline"
-    sign, interval = 1 if goal.higher_is_better else -1, ["difference", "low", "high"]
+    sign = 1 if goal.higher_is_better else -1
     return (
-        in_goal_units[interval]
+        in_goal_units[_INTERVAL]
         .assign(largest_gain=(sign * in_goal_units[["low", "high"]]).max(axis=1) + 0.0)
-        .join(ranking[interval].add_prefix("ap_"))
+        .join(ranking[_INTERVAL].add_prefix("ap_"))
         .assign(pvalue=ranking["pvalue"], verdict=verdict)
     )
 
 
-def _with_margin(quantity: str, difference: float, high: float) -> str:
+def _with_interval(quantity: str, row: pd.Series, prefix: str = "") -> str:
+    difference, low, high = (row[prefix + name] for name in _INTERVAL)
     if pd.isna(difference):
         return f"{quantity} not measured"
-    return f"{quantity} {difference:+z.3f} ± {high - difference:.3f}"
+    return f"{quantity} {difference:+z.3f} ({low:+z.3f} to {high:+z.3f})"
 
 
 def in_words(summary: pd.DataFrame, baseline: str, goal: Goal, model: str) -> str:
@@ -45,12 +47,12 @@ def in_words(summary: pd.DataFrame, baseline: str, goal: Goal, model: str) -> st
         value = f"no {goal.quantity} ({plain['note']})"
     lines = [f"{subject}: AP {plain['average_precision']:.3f}, {value}."]
     if len(summary) > 1:
-        lines.append("Verdicts are on average precision (AP); ± marks a 95% interval.")
+        lines.append("Each verdict is on average precision (AP). Intervals are 95%.")
     for name, row in summary.drop(baseline).iterrows():
         if pd.isna(row["ap_difference"]):
             lines.append(f"{name}: not measured ({row['note']}).")
             continue
-        ranking = _with_margin("AP", row["ap_difference"], row["ap_high"])
-        value = _with_margin(goal.quantity, row["difference"], row["high"])
-        lines.append(f"{name}: {row['verdict']} ({ranking}); {value}.")
+        ranking = _with_interval("AP", row, "ap_")
+        value = _with_interval(goal.quantity, row)
+        lines.append(f"{name}: {row['verdict']}. {ranking}, {value}.")
     return "\n".join(lines)

@@ -25,7 +25,7 @@ MOST_COLUMNS = 1_000
 _MOST_ROWS, _MOST_FOREST_ROWS, _MOST_CELLS = 300_000, 25_000, 20_000_000
 
 _MOST_SEARCH = 120
-_WORK_OF_A_PAIR = 1.33e-10  # of rows, in each column
+_WORK_OF_A_PAIR = 1.32e-10  # of rows, in each column
 _WORK_OF_A_CELL = {"linear": 2e-6, "forest": 2e-5, "other": 6e-6}
 _WORK_OF_A_FIT = {"linear": 0.2, "forest": 1.5, "other": 1.2}
 _OVERHEAD_IN_COLUMNS = 40

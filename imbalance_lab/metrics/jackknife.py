@@ -26,11 +26,11 @@ def precision_without_each(positive: Mask, scores: NDArray[Any]) -> NDArray[Any]
     def total(changed: NDArray[Any]) -> NDArray[Any]:
         return np.cumsum(np.append(at @ precision, at * (changed - precision)))
 
-    of_negative = total(less_negative)[level] / count
+    of_negative: NDArray[Any] = total(less_negative)[level] / count
     if count == 1:
-        return np.where(positive, precision[0], of_negative)
+        return np.asarray(np.where(positive, precision[0], of_negative))
     of_positive = total(less_positive) - np.append(0, less_positive)
-    return np.where(positive, of_positive[level] / (count - 1), of_negative)
+    return np.asarray(np.where(positive, of_positive[level] / (count - 1), of_negative))
 
 
 def row_effects(positive: Mask, scores: NDArray[Any]) -> NDArray[Any]:

@@ -236,9 +236,13 @@ class CellReader:
         return [found[v].number if v in found else v for v in values], unit
 
 
+def _is_number(value: Any) -> bool:
+    return not isinstance(value, str) and not math.isnan(value)
+
+
 def _codes_apart(cells: Any, values: list[Any]) -> list[Any]:
     """Among words, 250.1 and 250.10 are two codes and not one number."""
-    texts = {n: tidy(cells[n]) for n, v in enumerate(values) if not isinstance(v, str)}
+    texts = {n: tidy(cells[n]) for n, v in enumerate(values) if _is_number(v)}
     spellings = Counter({text: values[n] for n, text in texts.items()}.values())
     apart = list(values)
     for place, text in texts.items():

@@ -35,8 +35,8 @@ def _ranks(column: pd.Series) -> NDArray[Any]:
     return column.rank(na_option="top").to_numpy()
 
 
-def _sorting_strata(frame: pd.DataFrame, order: Ids) -> Ids:
-    """If the rows are sorted by an ordinary feature, number the stretches of it."""
+def _sorting_strata(frame: pd.DataFrame, order: Ids) -> tuple[list[Any], Ids] | None:
+    """Name any ordinary feature that the rows are sorted by; number its stretches."""
     for name, column in frame.items():
         if is_named_like_time(name):
             continue
@@ -45,13 +45,13 @@ def _sorting_strata(frame: pd.DataFrame, order: Ids) -> Ids:
         if codes.max() == 0 or (np.diff(codes) < 0).any():
             continue
         if codes.max() < min(_STRATA, len(codes) / _FEWEST_UNUSUAL):
-            return pd.factorize(column, use_na_sentinel=False)[0]
+            return [name], pd.factorize(column, use_na_sentinel=False)[0]
         filled = values.dropna()
         if filled.is_monotonic_increasing or filled.is_monotonic_decreasing:
             strata = np.zeros(len(frame), dtype=np.intp)
             strata[order] = np.arange(len(order)) * _STRATA // len(order)
-            return strata
-    return np.zeros(len(frame), dtype=np.intp)
+            return [name], strata
+    return None
 
 
 def _pattern(values: NDArray[Any], strata: Ids, level: float, least: float) -> str:
@@ -75,16 +75,20 @@ def _pattern(values: NDArray[Any], strata: Ids, level: float, least: float) -> s
 def _evidence(data: Dataset, order: Ids) -> Iterator[str]:
     frame = data.features if data.form in ("frame", "array") else pd.DataFrame()
     frame = frame.select_dtypes(exclude=["datetime", "datetimetz"])
-    strata = (
-        np.zeros(len(data), np.intp) if frame.empty else _sorting_strata(frame, order)
+    sorted_by, strata = _sorting_strata(frame, order) or (
+        [],
+        np.zeros(len(data), np.intp),
     )
+    frame = frame.drop(columns=sorted_by)
     level = _FALSE_ALARMS / 2
     if how := _pattern(data.positive[order].astype(float), strata[order], level, 0):
         yield f"the share of positives {how}"
     # Each class on its own, since the positives can change while the table does not.
     for kind, members in [("positives", data.positive), ("negatives", ~data.positive)]:
         rows = _spread_sample(order[members[order]])
-        for name, column in frame.take(rows).items() if len(rows) else ():
+        for name, column in (
+            frame.take(rows).items() if len(rows) and frame.size else ()
+        ):
             share = level / (2 * frame.shape[1])
             if how := _pattern(
                 _ranks(column), strata[rows], share, _LEAST_SHARE_OF_VARIANCE

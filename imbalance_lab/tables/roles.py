@@ -19,6 +19,7 @@ CLOCK = "clock"
 
 _FEW = 20
 _MANY = 50
+_MOST_WORDS = 20_000  # of more distinct words than this, a sample is judged
 
 _MONTHS = (
     "january february march april may june july "
@@ -127,6 +128,8 @@ def _numbers_the_rows(values: pd.Series, distinct: pd.Series) -> bool:
 
 
 def _role_of_numbers(values: pd.Series, is_named_id: bool) -> str:
+    if (values.head(_MANY) % 1 != 0).any():  # most measurements show at once
+        return NUMBER
     distinct = values.drop_duplicates()
     if (distinct % 1 != 0).any():
         return NUMBER
@@ -172,17 +175,18 @@ def role_of(column: pd.Series, spelling: Spelling | None) -> str:
         return NUMBER
     distinct = values.unique()
     is_named_id = is_named_like_id(column.name)
-    others = [] if column.dtype.kind in "iuf" else distinct
+    others = [] if column.dtype.kind in "iuf" else distinct.tolist()
     is_declared = column.dtype == "category"
     texts = [
         v
         for v in others
-        if is_declared or isinstance(v, bool) or not isinstance(v, Number)
+        if is_declared or isinstance(v, str | bool) or not isinstance(v, Number)
     ]
-    spelt = dict.fromkeys(map(spelling.written, texts)) if spelling else {}
+    step = len(texts) // _MOST_WORDS + 1
+    spelt = dict.fromkeys(map(spelling.written, texts[::step])) if spelling else {}
     numbers, words = len(distinct) - len(texts), list(map(key, spelt))
-    count = numbers + len(words)
-    if words and _share(_DATE, words) > 0.5 and len(words) > numbers:
+    count = numbers + step * len(words)
+    if words and _share(_DATE, words) > 0.5 and step * len(words) > numbers:
         return DATE
     if count <= 1:
         # A value that is there or not is a category, even if it is a number.
@@ -192,13 +196,15 @@ def role_of(column: pd.Series, spelling: Spelling | None) -> str:
     if is_named_id and count > _FEW:
         return IDENTIFIER
     # Among a few values, "1st" and "2nd" are names, but "1,5" is not.
-    misread = sum(
+    misread = step * sum(
         _is_amount(word, numbers > 0)
         if count > _FEW
         else bool(GROUPED_DIGITS.fullmatch(word))
         for word in words
     )
-    if not is_declared and _mostly_numbers(numbers + misread, len(words) - misread):
+    if not is_declared and _mostly_numbers(
+        numbers + misread, step * len(words) - misread
+    ):
         return NUMBER
     is_mostly_unique = count > _FEW and count > len(values) / 2
     if count > _FEW and np.mean([word.count(" ") for word in words]) >= 3:

@@ -72,9 +72,10 @@ def _written_dates(words: pd.Series, name: str) -> pd.Series:
         day_first = dates.mask(is_numeric, _parsed(words[is_numeric], True))
         first_is_day, second_is_day = (fields > 12).any()
         is_alike = dates.rank().equals(day_first.rank())
-        if first_is_day == second_is_day and not is_alike:
+        is_mixed = first_is_day and second_is_day
+        if is_mixed or not (first_is_day or second_is_day or is_alike):
             first_is_day = _is_sorted(day_first)
-            if first_is_day == _is_sorted(dates):
+            if is_mixed or first_is_day == _is_sorted(dates):
                 raise ValueError(
                     f"In {name}, {words[is_numeric].iloc[0]!r} could have the day or "
                     "the month first. Write the dates as 2024-01-31."

@@ -6,7 +6,6 @@ import sys
 import time
 from html import unescape
 from pathlib import Path
-from pkgutil import resolve_name
 
 import numpy as np
 import pandas as pd
@@ -21,25 +20,12 @@ from sklearn.preprocessing import StandardScaler
 
 import imbalance_lab as lab
 from imbalance_lab.cli.main import main
-from imbalance_lab.cli.options import MODELS
 from imbalance_lab.validation import destination
 from tests.course.lessons import BOOK
 from tests.examples import payments, rare_rows
 
 NAME = "<script>a</script> $x$ {{ 1 }} \"'); print(1) #"
 LABEL = "<b>'yes\" \\"
-
-
-@pytest.fixture
-def command(tmp_path, capsys):
-    def run(*options, table=None):
-        path = tmp_path / "it's <b>.csv"
-        (payments() if table is None else table).to_csv(path, index=False)
-        with parallel_config("sequential"):
-            status = main(["compare", str(path), *map(str, options)])
-        return status, *capsys.readouterr()
-
-    return run
 
 
 def test_it_says_what_it_read_and_what_to_do(command):
@@ -51,10 +37,10 @@ def test_it_says_what_it_read_and_what_to_do(command):
         "150 rows",
         "'yes': 30 rows",
         "(identifier): id",
-        "Plain tuned model",
+        "The tuned plain logistic model",
     ):
         assert phrase in out
-    assert "Comparing 7 strategies" in err
+    assert "Comparing logistic on shuffled folds" in err
 
 
 @pytest.mark.parametrize(
@@ -86,7 +72,7 @@ def test_json_is_strict_and_complete(command, tmp_path, options, goal):
     assert record["summary"]["none"]["roc_auc"] > 0.6
 
 
-@pytest.mark.parametrize("model", ["logistic", "boosting"])
+@pytest.mark.parametrize("model", ["logistic", "auto"])
 def test_the_report_keeps_text_as_text_and_its_code_reproduces_it(
     command, tmp_path, model
 ):
@@ -120,7 +106,7 @@ def test_the_report_keeps_text_as_text_and_its_code_reproduces_it(
     names = {}
     with parallel_config("sequential"):
         exec(unescape(re.search(r"<pre.*?<code>(.*?)</code>", page, re.S)[1]), names)
-    again = json.loads(names["result"].summary.to_json(orient="index"))
+    again = json.loads(names["result"].strategies.to_json(orient="index"))
     assert again == json.loads(out)["summary"]
 
 
@@ -135,6 +121,10 @@ def test_the_report_keeps_text_as_text_and_its_code_reproduces_it(
         ),
         (["--target", "fraud", "--costs", 0, 1], "above 0"),
         (["--target", "fraud", "--seed", -1], "--seed"),
+        (["--target", "fraud", "--strategies", "adasyn"], "--strategies takes none"),
+        (["--target", "fraud", "--time", "city"], "cannot be read as a date"),
+        (["--target", "fraud", "--time", "fraud"], "is the target"),
+        (["--target", "fraud", "--keep", "city", "--drop", "city"], "kept and dropped"),
         (["--target", "fraud", "--encoding", "rot13"], "--encoding"),
         (["--target", "fraud", "--group", "city"], "separate groups"),
         (["--target", "fraud", "--site", "javascript:1"], "--site"),
@@ -159,7 +149,7 @@ def test_a_missing_file_exits_2(capsys):
 def test_a_model_without_skill_is_not_recommended(command):
     _, out, _ = command("--target", "fraud", "--drop", "amount")
     assert "no clear sign that the model beats guessing" in out
-    assert "use the plain model" not in out
+    assert "Use the plain" not in out
 
 
 def record_of(command, *options, table):
@@ -175,26 +165,21 @@ def test_the_command_keeps_each_subject_in_one_fold(command):
         record = record_of(command, *options, table=table)
         assert record["roles"]["wer"] == "group"
         assert record["summary"]["none"]["roc_auc"] < 0.7
-    assert (
-        record_of(command, "--drop", "wer", table=table)["summary"]["none"]["roc_auc"]
-        > 0.9
-    )
+    unaware = record_of(command, "--drop", "wer", "--shuffle", table=table)
+    assert unaware["summary"]["none"]["roc_auc"] > 0.9
 
 
 @pytest.mark.parametrize(
     ("options", "goal"),
     [
         (["--costs", 1, 20], lab.MinCost(1, 20)),
-        (["--min-recall", 0.9], lab.RecallAtLeast(0.9)),
-        (["--min-precision", 0.7], lab.PrecisionAtLeast(0.7)),
         (["--budget", 0.05], lab.FlagAtMost(0.05)),
     ],
 )
 def test_the_advised_threshold_serves_the_goal(command, options, goal):
     X, y = rare_rows(1000, 100, shift=1.3)
-    record = record_of(
-        command, *options, table=pd.DataFrame(X).add_prefix("x").assign(y=y)
-    )
+    table = pd.DataFrame(X).add_prefix("x").assign(y=y)
+    record = record_of(command, *options, "--strategies", "none", table=table)
     model = make_pipeline(
         StandardScaler(), LogisticRegression(solver="newton-cholesky")
     )
@@ -204,7 +189,7 @@ def test_the_advised_threshold_serves_the_goal(command, options, goal):
     assert (record["choice"], record["threshold"]) == ("none", pytest.approx(best))
     printed = float(re.search(r"score (\S+) or more", record["advice"])[1])
     assert ((held_out >= printed) == (held_out >= best)).all()
-    said = re.search(r"(\d+)% of the positives, \w+ (\d+)% of its", record["advice"])
+    said = re.search(r"catch (\d+)%.*? with (\d+)%", record["advice"])
     expected = record["summary"]["none"]
     if "differs from the mean of the folds" in record["advice"]:
         expected = vars(lab.choose_threshold(y, held_out, goal))
@@ -214,8 +199,7 @@ def test_the_advised_threshold_serves_the_goal(command, options, goal):
 
 
 def test_the_default_booster_does_not_diverge_on_very_few_positives():
-    kind, settings, _ = MODELS["boosting"]
-    booster = resolve_name(f"sklearn.{kind}")(**settings, random_state=0)
+    booster = lab.default_models()["boosting"].set_params(random_state=0)
     X, y = rare_rows(20_000, 30, shift=2.5)
     new, truth = rare_rows(20_000, 200, shift=2.5, seed=1)
 
@@ -258,7 +242,15 @@ PROGRAM = Path(sys.executable).with_name("imbalance-lab")
 def test_any_label_can_be_printed_under_any_encoding(tmp_path):
     payments().replace("yes", "欺诈").to_csv(tmp_path / "t.csv", index=False)
     done = subprocess.run(
-        [PROGRAM, "compare", tmp_path / "t.csv", "--target", "fraud"],
+        [
+            PROGRAM,
+            "compare",
+            tmp_path / "t.csv",
+            "--target",
+            "fraud",
+            "--model",
+            "logistic",
+        ],
         env=os.environ | {"PYTHONIOENCODING": "cp1252", "LOKY_MAX_CPU_COUNT": "1"},
         capture_output=True,
     )

@@ -333,7 +333,7 @@ def test_a_rebalanced_model_is_named_and_never_corrected_twice(model, remedy):
     assert result.summary["roc_auc"].notna().tolist() == [True, False, False]
     assert result.summary["note"].str.contains(remedy).all()
     assert f"The tuned model {remedy}" in result.verdict
-    assert f"use the model {remedy}" in result.advice
+    assert f"Use the model {remedy}" in result.advice
 
 
 @pytest.mark.parametrize(

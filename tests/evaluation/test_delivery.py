@@ -1,7 +1,6 @@
 """What is reported is what the delivered model does on new rows."""
 
 import re
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -22,7 +21,7 @@ from xgboost import XGBClassifier
 
 import imbalance_lab as lab
 from imbalance_lab.evaluation.advice import written_threshold
-from imbalance_lab.evaluation.tuning import tuned_threshold
+from imbalance_lab.evaluation.tuning import HeldOut, tuned_threshold
 from imbalance_lab.metrics.thresholds import flag
 from tests.examples import messages, mixed_rows, rare_rows
 
@@ -138,8 +137,8 @@ def test_following_the_advice_gives_what_it_says(goal):
     X, y = rare_rows(3000, 300, shift=1.5)
     result = run(X, y, goal=goal)
     said = re.search(
-        r"score (\S+) or more.* flagged (\S+)% of the rows and caught (\d+)% of the "
-        r"positives, and (\d+)% of its alarms",
+        r"score (\S+) or more.* flag (\S+)% of the rows.* catch (\d+)% of the "
+        r"positives.* with (\d+)% of its alarms",
         result.advice,
     )
     threshold, *shares = map(float, said.groups())
@@ -247,7 +246,7 @@ def test_scikit_learns_estimator_checks(estimator):
 def test_the_advice_describes_the_model_even_if_the_folds_differ(estimator, goal, seed):
     result = run(*mixed_rows(900, seed), estimator, goal=goal, cv=3)
     flagged = result.refit().predict(mixed_rows(5000, 99)[0]).mean()
-    if said := re.search(r"flag(?:ged)? (\S+)% of the rows", result.advice):
+    if said := re.search(r"flag (\S+)% of the rows", result.advice):
         assert flagged == pytest.approx(float(said[1]) / 100, rel=0.25, abs=0.025)
         assert flagged > 0
     elif "cannot meet" not in result.advice:
@@ -257,17 +256,24 @@ def test_the_advice_describes_the_model_even_if_the_folds_differ(estimator, goal
         )
 
 
+def tuning(positive, scores, folds):
+    return HeldOut(positive | True, positive, scores, folds, np.arange(len(folds)))
+
+
 def test_a_tie_is_divided_without_regard_to_the_files_order():
     # The folds' models cannot tell the rows apart, so half holds half the positives.
     positive, folds = np.arange(400) >= 300, np.arange(400) % 2
     held_out, own = np.full(400, 0.5), np.where(np.arange(400) % 4 < 2, 0.2, 0.3)
-    assert tuned_threshold(lab.RecallAtLeast(0.9), positive, held_out, own, folds) < 0.2
+    assert (
+        tuned_threshold(lab.RecallAtLeast(0.9), tuning(positive, held_out, folds), own)
+        < 0.2
+    )
 
 
 def test_smooth_scores_that_shift_a_little_keep_the_out_of_fold_threshold():
     rows, y = rare_rows(4000, 400)
     held_out, folds = rows.sum(axis=1), np.arange(4000) % 5
-    found = tuned_threshold(lab.MaxF(), y == 1, held_out, held_out + 0.3, folds)
+    found = tuned_threshold(lab.MaxF(), tuning(y == 1, held_out, folds), held_out + 0.3)
     assert found == lab.choose_threshold(y, held_out).threshold
 
 
@@ -276,8 +282,11 @@ def test_the_advice_goes_by_the_interval_and_by_every_fold():
     assert lab.roc_auc(rare_rows(seed=2)[1], weak.scores["none"]) > 0.5
     assert "no clear sign" in weak.advice
     good = run(*rare_rows(shift=2))
-    one_fold_failed = replace(good, summary=good.summary.assign(recall=np.nan))
-    assert "cannot meet this floor" in one_fold_failed.advice
+    X, y = rare_rows(shift=0.8)
+    X[y.argmin()] += 9  # a negative that outscores all, except where it is tested
+    uneven = run(X, y, goal=lab.PrecisionAtLeast(0.95))
+    assert 0 < uneven.folds["recall"].isna().sum() < 5
+    assert "cannot meet this floor" in uneven.advice
     assert good.summary["threshold"].item() == good.folds["threshold"].median()
 
 

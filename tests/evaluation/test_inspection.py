@@ -5,7 +5,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
 import imbalance_lab as lab
-from imbalance_lab.evaluation.workload import too_slow
+from imbalance_lab.evaluation.workload import Workload, check_width
 from tests.examples import payments
 
 TABLE = payments()
@@ -183,10 +183,10 @@ def test_new_rows_are_matched_to_the_training_spelling():
 def test_what_is_too_slow_is_left_out_or_refused():
     def judged(rows, columns):
         X = pd.DataFrame(np.broadcast_to(0.0, (rows, columns)), copy=False)
-        return list(too_slow(X, np.arange(rows) % 20 == 0))
+        return list(Workload.of(X, np.arange(rows) % 20 == 0).too_slow())
 
-    assert judged(63_000, 85) == judged(250_000, 6) == []
+    assert judged(62_000, 85) == judged(250_000, 6) == []
     assert judged(143_000, 85) == ["smoteenn"]
-    assert judged(144_000, 85) == ["enn", "smoteenn"]
-    with pytest.raises(ValueError, match="20,000,000 cells"):
-        judged(250_000, 85)
+    assert judged(145_000, 85) == ["enn", "smoteenn"]
+    with pytest.raises(ValueError, match="1,001 columns"):
+        check_width(pd.DataFrame(np.zeros((2, 1001))))

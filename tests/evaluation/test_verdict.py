@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -9,95 +7,94 @@ from sklearn.metrics import f1_score
 from sklearn.tree import DecisionTreeClassifier
 
 import imbalance_lab as lab
-from imbalance_lab.evaluation.verdict import holm, judged
-from tests.examples import rare_rows
+from imbalance_lab.evaluation.differences import holm, paired_differences
+from imbalance_lab.evaluation.verdict import judged
+from tests.examples import rare_rows, using
 
 WOBBLE = np.array([-2, -1, 0, 1, 2]) / 100
 
 
-def folds(**gains):
+def differences(**gains):
     values = {"none": np.zeros(5)} | gains
-    return pd.DataFrame(
-        [
-            (name, fold, 0.5 + gain)
-            for name, row in values.items()
-            for fold, gain in enumerate(row)
-        ],
-        columns=["strategy", "fold", "goal_value"],
-    )
+    folds = pd.DataFrame(values).add(0.5).rename_axis("fold").reset_index()
+    return paired_differences(folds.melt("fold", var_name="strategy"), "value", "none")
 
 
 def test_holm_by_hand():
-    adjusted = holm(pd.Series([0.04, 0.01, np.nan, 0.03, 0.005])).sort_index()
+    pvalues = pd.Series([0.04, 0.01, np.nan, 0.03, 0.005])
+    adjusted = holm(pvalues).sort_index()
     assert adjusted.to_dict() == pytest.approx({0: 0.06, 1: 0.03, 3: 0.06, 4: 0.02})
+    assert holm(pvalues, unseen=1)[4] == pytest.approx(0.025)
 
 
-@pytest.mark.parametrize(
-    ("goal", "sign", "expected"),
-    [
-        (lab.MaxF(), 1, ["better", "worse"]),
-        (lab.MinCost(1, 5), -1, ["worse", "better"]),
-    ],
-)
-def test_direction_follows_the_goal(goal, sign, expected):
-    table = judged(
-        folds(
-            up=WOBBLE + 0.2,
-            down=WOBBLE - 0.2,
-            mixed=WOBBLE,
-            same=np.zeros(5),
-            broken=WOBBLE * np.nan,
-        ),
-        "none",
-        goal,
-    )
+@pytest.mark.parametrize(("goal", "sign"), [(lab.MaxF(), 1), (lab.MinCost(1, 5), -1)])
+def test_the_verdict_follows_the_ranking_and_the_gain_follows_the_goal(goal, sign):
+    gains = {
+        "up": WOBBLE + 0.2,
+        "down": WOBBLE - 0.2,
+        "mixed": WOBBLE,
+        "same": np.zeros(5),
+        "broken": WOBBLE * np.nan,
+    }
+    in_goal_units = differences(**dict.fromkeys(gains, WOBBLE + 0.3))
+    table = judged(differences(**gains), in_goal_units, "none", goal)
     unclear = ["no clear difference"] * 2
     assert table["verdict"].tolist() == [
-        "baseline",
-        *expected,
+        *["baseline", "better", "worse"],
         *unclear,
         "not measured",
     ]
     margin = stats.t.ppf(0.975, 4) * WOBBLE.std(ddof=1) * np.sqrt(0.45)
-    assert table.loc["up", "largest_gain"] == pytest.approx(sign * 0.2 + margin)
+    assert table.loc["up", "largest_gain"] == pytest.approx(sign * 0.3 + margin)
 
 
 def test_a_narrow_win_does_not_survive_many_rivals():
-    assert (
-        judged(folds(a=WOBBLE + 0.035), "none", lab.MaxF())["verdict"]["a"] == "better"
-    )
-    crowded = folds(a=WOBBLE + 0.035, b=WOBBLE, c=WOBBLE)
-    assert judged(crowded, "none", lab.MaxF())["verdict"]["a"] == "no clear difference"
+    assert differences(a=WOBBLE + 0.035)["pvalue"]["a"] < 0.05
+    assert differences(a=WOBBLE + 0.035, b=WOBBLE, c=WOBBLE)["pvalue"]["a"] > 0.05
 
 
 def test_the_words_carry_the_numbers():
     result = lab.compare(
-        LogisticRegression(), *rare_rows(), strategies=["none", "ros"], n_jobs=1
+        LogisticRegression(), *rare_rows(), strategies=["none", "rus"], n_jobs=1
     )
-    ros = result.summary.loc["ros"]
-    line = (
-        f"ros: no clear difference ({ros['difference']:+.3f}); "
-        f"it gains at most {ros['high']:.3f}."
-    )
-    assert result.verdict.splitlines()[1] == line
+    ap = result.differences("average_precision").loc["rus"]
+    f1 = result.differences().loc["rus"]
+    areas = result.summary["average_precision"]
+    assert ap["difference"] == pytest.approx(areas["rus"] - areas["none"])
+    ap, f1 = ("{:+.3f} ({:+.3f} to {:+.3f})".format(*row[:3]) for row in (ap, f1))
+    line = f"rus: no clear difference. AP {ap}, F1 {f1}."
+    assert result.verdict.splitlines()[-1] == line
     assert line in repr(result)
 
 
-@pytest.mark.parametrize(("goal", "sign"), [(lab.MaxF(), 1), (lab.MinCost(1, 5), -1)])
-@pytest.mark.parametrize(
-    ("gains", "expected"),
-    [
-        ({"a": 0.1, "b": 0.3, "c": 0.2, "bad": -0.4}, "b"),
-        ({"a": 0.1, "bad": -0.4}, "a"),
-        ({"unclear": 0.01, "bad": -0.4}, "none"),
-    ],
-)
-def test_the_choice_is_the_best_of_the_clearly_better(goal, sign, gains, expected):
-    result = lab.compare(
-        LogisticRegression(), *rare_rows(), strategies=["none"], n_jobs=1
-    )
-    table = folds(**{name: sign * (WOBBLE + gain) for name, gain in gains.items()})
-    assert replace(result, summary=judged(table, "none", goal)).choice == expected
+def test_intervals_cover_a_known_gap_and_find_it():
+    # A model of one column ranks as that column does, so the true gap is known.
+    def rows(count, seed):
+        X, y = rare_rows(count, count // 10, 2, shift=0, seed=seed)
+        return X + y[:, None] * [1.7, 1.2], y
+
+    X, y = rows(400_000, 99)
+    gap = lab.average_precision(y, X[:, 0]) - lab.average_precision(y, X[:, 1])
+    models, found = {"weak": using(1), "strong": using(0)}, []
+    for seed in range(20):
+        result = lab.compare(models, *rows(1500, seed), strategies=["none"], n_jobs=1)
+        assert result.baseline == "strong"
+        found.append(result.summary.loc["weak"])
+    table = pd.DataFrame(found)
+    assert ((table["ap_low"] < -gap) & (-gap < table["ap_high"])).sum() >= 18
+    assert (table["verdict"] == "worse").sum() >= 16
+
+
+def test_copies_of_a_subject_do_not_narrow_the_interval():
+    X, y = rare_rows(500, 80, 2)
+    subject = np.repeat(np.arange(500), 6)
+
+    def width(X, y, groups):
+        models = {"first": using(0), "second": using(1)}
+        result = lab.compare(models, X, y, groups=groups, strategies=["none"], n_jobs=1)
+        return (result.summary["ap_high"] - result.summary["ap_low"]).max()
+
+    assert width(X[subject], y[subject], subject) > 0.75 * width(X, y, None)
 
 
 def test_a_remedy_that_really_helps_is_chosen_advised_and_refitted():

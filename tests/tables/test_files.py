@@ -345,3 +345,9 @@ def test_a_written_number_reads_back(value, marks):
 @given(st.floats(allow_nan=False, allow_infinity=False))
 def test_any_float_reads_back(value):
     assert CellReader(None, None, ()).cell(repr(value)) == value
+
+
+def test_a_number_that_marks_a_gap_does_so_among_words_too(tmp_path):
+    (tmp_path / "t.csv").write_text("a,b\nred,1\n-999,2\n?,3\nblue,4\n")
+    table = lab.read_table(tmp_path / "t.csv", missing=["-999"])
+    assert table["a"].isna().tolist() == [False, True, True, False]

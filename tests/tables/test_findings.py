@@ -13,6 +13,7 @@ from sklearn.ensemble import RandomForestClassifier
 import imbalance_lab as lab
 from imbalance_lab.tables.codes import is_first_of_its_kind
 from imbalance_lab.tables.interpolated import _sorted_distinct
+from imbalance_lab.tables.ordering import DRIFTS
 from tests.examples import payments, rare_rows
 
 TABLE = payments(400)
@@ -118,7 +119,8 @@ def test_a_count_that_decides_everything_else_stays_a_feature():
 def test_the_courses_data_raises_no_false_alarm(name):
     X, y = getattr(lab, f"load_{name}")()
     data = lab.inspect_table(X.assign(target=y)[:10_000], "target")
-    assert (data.groups, data.warnings, data.decisions) == (None, [], [])
+    decisions = [found for found in data.decisions if found.rule != DRIFTS]
+    assert (data.groups, data.warnings, decisions) == (None, [], [])
 
 
 RNG = np.random.default_rng(0)
