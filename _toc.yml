@@ -36,6 +36,7 @@ parts:
       - file: book/running
       - file: book/command
       - file: book/api
+      - file: book/method
       - file: book/architecture
       - file: book/benchmarks
       - file: book/glossary

@@ -20,7 +20,7 @@ from .timing import show
 # Only the simulated tables have rows enough to judge a sample of 600 positives.
 SETTINGS = [(table, positives) for positives in (30, 150) for table in POPULATIONS]
 SETTINGS += [("clusters", 600), ("curved", 600)]
-SEEDS = range(100, 150)
+SEEDS = range(200, 250)
 GOALS = {
     "F1": lab.MaxF(),
     "cost": lab.MinCost(1, 10),
@@ -72,7 +72,7 @@ def _differences(result: Any, new: tuple[Any, Any]) -> tuple[Rows, Rows]:
     fixed = []
     for baseline, names in PAIRS.items():
         results = {n: result._outcome.results[n] for n in [baseline, *names]}
-        table = ranking_differences(results, result.folds, baseline)
+        table = ranking_differences(results, baseline)
         gaps = truth["average_precision"] - truth["average_precision"][baseline]
         fixed += [
             {"pair": (baseline, n), "gap": gaps[n]} | table.loc[n].to_dict()
@@ -124,7 +124,7 @@ def trial(table: str, positives: int, seed: int) -> dict[str, Rows]:
                 "gives_probabilities": result.gives_probabilities,
             }
         )
-    setting = {"table": table, "positives": positives}
+    setting = {"table": table, "positives": positives, "seed": seed}
     return {kind: [setting | row for row in each] for kind, each in found.items()}
 
 
@@ -132,28 +132,31 @@ def _share(marks: Any) -> str:
     return f"{np.mean(marks):.1%}" if len(marks) else ""
 
 
-def show_verdicts(reported: pd.DataFrame, fixed: pd.DataFrame) -> None:
-    fixed["mean gap"] = fixed.groupby(["positives", "table", "pair"])["gap"].transform(
-        "mean"
+def _method_gaps(reported: pd.DataFrame) -> pd.Series:
+    """Average each pair's true gap over the samples, whichever was the baseline."""
+    setting = ["positives", "table", "measure"]
+    rows = reported.assign(name=reported["pair"].str[1])
+    wide = rows.pivot(index=[*setting, "seed"], columns="name", values="gap")
+    means = wide.fillna(0).groupby(level=setting).mean()  # the baseline's gap is 0
+    return reported.apply(
+        lambda row: np.diff(means.loc[tuple(row[setting]), list(row["pair"])])[0],
+        axis=1,
     )
-    rows = []
-    for (positives, table), pairs in fixed.groupby(["positives", "table"], sort=False):
-        own = reported.query("positives == @positives and table == @table")
-        covers = own["gap"].between(own["low"], own["high"])
-        large = pairs[pairs["mean gap"].abs() >= 0.04]
-        rows.append(
-            {
-                "positives": positives,
-                "table": table,
-                "AP, methods": _share(
-                    pairs["mean gap"].between(pairs["low"], pairs["high"])
-                ),
-                "AP, models": _share(covers[own["measure"] == "average_precision"]),
-                "F1, models": _share(covers[own["measure"] == "goal_value"]),
-                "gaps found": _share(_is_found(large)),
-            }
-        )
-    show("Intervals on a difference", rows)
+
+
+def show_verdicts(reported: pd.DataFrame, fixed: pd.DataFrame) -> None:
+    pairs = fixed.groupby(["positives", "table", "pair"])
+    fixed["mean gap"] = pairs["gap"].transform("mean")
+    truths = {"methods": _method_gaps(reported), "models": reported["gap"]}
+    covers = pd.DataFrame(
+        {n: t.between(reported["low"], reported["high"]) for n, t in truths.items()}
+    )
+    measure = reported["measure"].map({"average_precision": "AP", "goal_value": "F1"})
+    table = covers.groupby([reported["positives"], reported["table"], measure]).mean()
+    table = table.unstack().swaplevel(axis=1).sort_index(axis=1).map("{:.1%}".format)
+    table.columns = table.columns.map(", ".join)
+    show("Intervals on a difference", table.reset_index().to_dict("records"))
+
     large = fixed.query("positives == 150 and abs(`mean gap`) >= 0.04")
     sizes = pd.cut(large["mean gap"].abs(), [0.04, 0.06, 0.1, 1], include_lowest=True)
     parts = [("all", large), *large.groupby(sizes.astype(str))]

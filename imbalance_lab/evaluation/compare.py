@@ -50,7 +50,7 @@ def _tables(
     if (baseline := outcome.baseline) is not None:
         unseen = outcome.unseen_pairs
         verdicts = judged(
-            ranking_differences(outcome.results, folds, baseline, unseen),
+            ranking_differences(outcome.results, baseline, unseen),
             paired_differences(folds, "goal_value", baseline, unseen),
             baseline,
             goal,

@@ -1,7 +1,7 @@
 """Each candidate's difference from the baseline, with an interval and a p-value."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -31,12 +31,6 @@ def holm(pvalues: pd.Series, unseen: int = 0) -> pd.Series:
     return (ordered * chances).cummax().clip(upper=1)
 
 
-def _gaps(folds: pd.DataFrame, measure: str, baseline: str) -> pd.DataFrame:
-    wide = folds.pivot(index="fold", columns="strategy", values=measure)
-    wide = wide.reindex(columns=folds["strategy"].unique())
-    return wide.sub(wide[baseline], axis=0)
-
-
 def _table(
     mean: pd.Series, error: pd.Series, freedom: float, baseline: str, unseen: int
 ) -> pd.DataFrame:
@@ -62,61 +56,82 @@ def paired_differences(
     The folds' training sets overlap, so their results are not independent. Nadeau
     and Bengio's correction adds test rows / training rows to the usual 1 / folds.
     """
-    gaps = _gaps(folds, measure, baseline)
+    wide = folds.pivot(index="fold", columns="strategy", values=measure)
+    gaps = wide.reindex(columns=folds["strategy"].unique()).sub(wide[baseline], axis=0)
     count = len(gaps)
     error = gaps.std(skipna=False) * np.sqrt(1 / count + 1 / (count - 1))
     return _table(gaps.mean(skipna=False), error, count - 1, baseline, unseen)
-
-
-def _unit_effects(scored: Scored) -> Any:
-    """Say how much each test unit moves the folds' mean average precision."""
-    test = scored.held_out(*scored.plan.tests)
-    effects = np.empty(len(test.scores))
-    for rows in test.folds():
-        effects[rows] = row_effects(test.positive[rows], test.scores[rows])
-    return np.bincount(test.units, effects) / len(scored.plan.tests)
 
 
 def _average_precision(positive: Mask, scores: Scores) -> float:
     return Ranking.of(positive, scores).average_precision()
 
 
+class _Rankings(NamedTuple):
+    """A candidate's average precisions, by fold and fit; and each unit's effect."""
+
+    by_fit: list[Any]
+    effects: Scores
+
+    @classmethod
+    def of(cls, scored: Scored) -> "_Rankings":
+        plan = scored.plan
+        units = np.concatenate([plan.units[plan.rows(t.fold)] for t in plan.tests])
+        effects = [each.mean(axis=0) for each in by_fit(scored, row_effects)]
+        by_unit = np.bincount(units, np.concatenate(effects)) / len(effects)
+        return cls(by_fit(scored, _average_precision), by_unit)
+
+
+def _against(own: _Rankings, plain: _Rankings, scored: Scored) -> dict[str, float]:
+    """Estimate one gap from every fit, with its error, and its size on all the rows."""
+    gaps = [a - b for a, b in zip(own.by_fit, plain.by_fit, strict=True)]
+    tested, count = np.array([each[0] for each in gaps]), len(gaps)
+    if scored.plan.is_forward:  # a few periods know their own spread only roughly
+        training = tested.var(ddof=1) * (_quantile(count - 1) / _quantile(np.inf)) ** 2
+        growth = 0
+    else:
+        # Fits of one size are compared where there are several.
+        alike = [each[1:] if len(each) > 2 else each for each in gaps if len(each) > 1]
+        spread = np.mean([each.var(ddof=1) for each in alike])
+        training = spread * (count - 2) / (count - 1)  # tested fits have more rows
+        growth = next_step(*tested_and_smaller(gaps), count)
+    testing = np.sum((own.effects - plain.effects) ** 2)
+    # A small sample may lack the one positive that the two rank very differently.
+    positives = scored.positive[scored.plan.round_of_row >= 0].sum()
+    lacking = 0 if own is plain else positives**-2.0
+    return {
+        "centre": np.mean([each.mean() for each in gaps]),
+        "error": np.sqrt(testing + training / count + lacking),
+        "tested": tested.mean(),
+        "on_all_rows": tested.mean() + growth,
+    }
+
+
 def ranking_differences(
-    results: Mapping[str, Scored], folds: pd.DataFrame, baseline: str, unseen: int = 0
+    results: Mapping[str, Scored], baseline: str, unseen: int = 0
 ) -> pd.DataFrame:
     """Compare average precision, from the rows and not only from the folds' means.
 
-    The variance has two main parts. Which rows were tested: a paired jackknife.
-    Which rows were trained on: the spread among the fits that scored the same fold.
-    In time order each period has one fit, so the periods' own spread is added instead.
+    The interval is centred on the mean of every fit that held a fold out, which is
+    steadier than the tested fits' alone. Its variance has two main parts. Which rows
+    were tested: a paired jackknife. Which rows were trained on: the spread among those
+    fits or, in time order, among the periods.
     """
-    gaps, plain = _gaps(folds, "average_precision", baseline), results[baseline]
-    count, plan = len(gaps), plain.plan
-    effects, of_plain = _unit_effects(plain), by_fit(plain, _average_precision)
-    positives = plan.units[plain.positive & (plan.round_of_row >= 0)]
-    freedom = max(1, len(np.unique(positives)) - count)
-    variance, growth = pd.Series(np.nan, gaps.columns), pd.Series(0.0, gaps.columns)
-    for name, scored in results.items():
-        if scored.failure:
-            continue
-        if plan.is_forward:  # a few periods know their own spread only roughly
-            training = (
-                gaps[name].var() * (_quantile(count - 1) / _quantile(freedom)) ** 2
-            )
-        else:
-            pairs = zip(by_fit(scored, _average_precision), of_plain, strict=True)
-            values = [own - other for own, other in pairs]
-            spread = np.mean(
-                [np.var(v[1:] if v.size > 2 else v, ddof=1) for v in values]
-            )
-            training = spread * (count - 2) / (count - 1)  # tested fits have more rows
-            growth[name] = next_step(*tested_and_smaller(values), count)
-        testing = np.sum((_unit_effects(scored) - effects) ** 2)
-        # A small sample may lack the one positive that the two rank very differently.
-        unseen_row = 0 if name == baseline else len(positives) ** -2.0
-        variance[name] = testing + training / count + unseen_row
-    table = _table(gaps.mean(skipna=False), variance**0.5, freedom, baseline, unseen)
+    ran = {name: _Rankings.of(s) for name, s in results.items() if not s.failure}
+    found = pd.DataFrame(
+        {name: _against(own, ran[baseline], results[name]) for name, own in ran.items()}
+    ).T.reindex(list(results))
+    plan, centre, tested = results[baseline].plan, found["centre"], found["tested"]
+    units = plan.units[results[baseline].positive & (plan.round_of_row >= 0)]
+    freedom = max(1, len(np.unique(units)) - len(plan.rounds))
+    table = _table(centre, found["error"], freedom, baseline, unseen)
     # A gap that widens with the training rows will be wider still on all of them.
-    table["low"] += growth.clip(upper=0).where(table["difference"] < 0, 0)
-    table["high"] += growth.clip(lower=0).where(table["difference"] > 0, 0)
-    return table
+    growth = found["on_all_rows"] - centre
+    table["low"] += growth.clip(upper=0).where(centre < 0, 0)
+    table["high"] += growth.clip(lower=0).where(centre > 0, 0)
+    return table.assign(
+        difference=tested,
+        low=np.minimum(table["low"], tested),
+        high=np.maximum(table["high"], tested),
+        pvalue=table["pvalue"].mask(centre * tested < 0, 1),
+    ).rename_axis("strategy")

@@ -20,7 +20,9 @@ from .plan import Plan
 from .summary import round_result
 
 ROWS = ["roc_auc", "average_precision", "precision", "recall", "flagged", "goal_value"]
-_TAILS = [0.025, 0.975]
+# Wider than 95%, since these intervals see the luck of testing but not of training.
+_CONFIDENCE = 0.98
+_TAILS = [(1 - _CONFIDENCE) / 2, (1 + _CONFIDENCE) / 2]
 _DRAWS = 4000
 
 Ends = dict[str, Sequence[float]]
@@ -58,8 +60,10 @@ def _ends_of_areas(
 ) -> Ends:
     pooled = pooled_ranks(by_round, plan)
     intervals = {
-        "roc_auc": roc_auc_interval(*pooled),
-        "average_precision": average_precision_interval(*pooled),
+        "roc_auc": roc_auc_interval(*pooled, confidence=_CONFIDENCE),
+        "average_precision": average_precision_interval(
+            *pooled, confidence=_CONFIDENCE
+        ),
     }
     return {
         name: [middle + (end - middle) * design_effect**0.5 for end in ends]
@@ -72,7 +76,7 @@ def _ends_of_next_period(values: pd.Series) -> list[float]:
     values = values.dropna()
     if (count := len(values)) < 2:
         return [np.nan] * 4
-    reach = special.stdtrit(count - 1, _TAILS[1]) * np.sqrt(1 + 1 / count)
+    reach = special.stdtrit(count - 1, 0.975) * np.sqrt(1 + 1 / count)
     trend = np.polynomial.Polynomial.fit(values.index, values, 1)
     off_trend = np.sqrt(np.sum((values - trend(values.index)) ** 2) / max(1, count - 2))
     return [
@@ -129,7 +133,7 @@ def expected_table(
     """Average the rounds' choices, each on rows that had no say in it.
 
     The delivered model is one more draw of the procedure, with a candidate and a
-    threshold of its own, and more training rows. So each interval spans the 95%
+    threshold of its own, and more training rows. So each interval spans the
     interval of the rounds, that of the delivered candidate, and where the extra rows
     would move those. In time order it spans that of one more period instead.
     """

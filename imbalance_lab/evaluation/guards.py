@@ -14,7 +14,7 @@ from sklearn.pipeline import Pipeline
 from ..resampling.stages import rows_needed
 from ..resampling.strategies import Strategy
 from ..tables.dataset import Dataset
-from ..tables.roles import date_columns, holds_numbers
+from ..tables.roles import holds_numbers
 from ..validation.estimators import comes_from, parts, variants
 from ..validation.features import check_category_count, numeric_columns
 from ..validation.labels import Mask
@@ -97,7 +97,8 @@ def check_categories(data: Dataset) -> None:
 
 def check_no_dates(data: Dataset) -> None:
     """Refuse to look for neighbours among dates that a pipeline has yet to read."""
-    if data.form == "frame" and (dates := date_columns(data.features)):
+    columns = data.features.items() if data.form == "frame" else ()
+    if dates := [name for name, column in columns if column.dtype.kind == "M"]:
         raise ValueError(
             f"neighbours cannot be found while {dates[0]!r} is a date. Turn it into "
             "numbers before compare, or put the sampler inside the pipeline."

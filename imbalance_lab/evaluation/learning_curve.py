@@ -16,21 +16,20 @@ from .fitting import Scores
 
 
 def by_fit(scored: Scored, measure: Callable[[Mask, Scores], Any]) -> list[Any]:
-    """Measure each fold under each fit that held it out, the tested fit first.
-
-    Folds with only one such fit are left out. In time order, that is all of them.
-    """
-    found: dict[int, list[Any]] = {}
-    for train, folds in scored.plan.fits().items():
-        for fold in folds if not scored.plan.is_forward else ():
-            rows = scored.plan.fold_of_row == fold
-            value = measure(scored.positive[rows], scored.fits[train].scores[rows])
-            found.setdefault(fold, []).append(value)
-    return [np.array(values) for values in found.values() if values[1:]]
+    """Measure each test fold under each fit that held it out, the tested fit first."""
+    plan = scored.plan
+    found: dict[int, list[Any]] = {test.fold: [] for test in plan.tests}
+    for train, folds in plan.fits().items():
+        for fold in found.keys() & folds:
+            rows = plan.fold_of_row == fold
+            scores = scored.fits[train].scores[rows]
+            found[fold].append(measure(scored.positive[rows], scores))
+    return [np.array(values) for values in found.values()]
 
 
 def tested_and_smaller(values: list[Any]) -> tuple[Any, Any]:
     """Average the result of `by_fit` over the tested fits, and over the others."""
+    values = [each for each in values if len(each) > 1]
     tested = np.mean([each[0] for each in values], axis=0)
     return tested, np.mean([each[1:].mean(axis=0) for each in values], axis=0)
 

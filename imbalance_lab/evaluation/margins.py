@@ -12,7 +12,8 @@ from ..metrics.thresholds import OperatingPoint, best_point, counts_by_level
 
 # The promise is one failure in ten. Most of that is kept back: the delivered model is
 # not the one that gave the scores, and the best of several was chosen on them.
-_RISK = 0.03
+# Precision rises and falls, so there many thresholds have a chance to look good too.
+_RISKS = {"recall": 0.03, "precision": 0.015}
 _MULTIPLES = np.geomspace(1, 1000, 400)
 
 
@@ -30,9 +31,9 @@ def floor_of(goal: Goal) -> tuple[str, float] | None:
     return ("precision", goal.p) if isinstance(goal, PrecisionAtLeast) else None
 
 
-def _lower_bound(hits: Any, misses: Any) -> Any:
+def _lower_bound(hits: Any, misses: Any, rate: str) -> Any:
     """Return Clopper and Pearson's one-sided bound on a share."""
-    return np.where(hits > 0, special.betaincinv(hits, misses + 1, _RISK), 0)
+    return np.where(hits > 0, special.betaincinv(hits, misses + 1, _RISKS[rate]), 0)
 
 
 def safe_point(ranking: Ranking, goal: Goal, design_effect: float = 1) -> SafePoint:
@@ -45,11 +46,11 @@ def safe_point(ranking: Ranking, goal: Goal, design_effect: float = 1) -> SafePo
     (rate, height), counts = floor, counts_by_level(ranking)
     wrong = counts.fn if rate == "recall" else counts.fp
     hits, misses = counts.tp / design_effect, wrong / design_effect
-    bounds = np.where(goal.allows(counts), _lower_bound(hits, misses), -1)
+    bounds = np.where(goal.allows(counts), _lower_bound(hits, misses, rate), -1)
     if (is_safe := bounds >= height).any():
         return SafePoint(best_point(ranking, goal, is_safe))
     best = bounds.argmax()
-    with_more = _lower_bound(hits[best] * _MULTIPLES, misses[best] * _MULTIPLES)
+    with_more = _lower_bound(hits[best] * _MULTIPLES, misses[best] * _MULTIPLES, rate)
     multiple = _MULTIPLES[with_more >= height].min(initial=math.inf)
     missing = float(np.ceil((multiple - 1) * ranking.n_positive))
     return SafePoint(best_point(ranking, goal, bounds == bounds[best]), missing)

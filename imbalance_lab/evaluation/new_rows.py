@@ -98,7 +98,7 @@ class Column:
                 f"of these rows, against {1 - self.filled:.0%} in training. Fill it "
                 "in, or train a model without it."
             )
-        if column.dtype.kind == "M" and not self.dtype.startswith("datetime64"):
+        if column.dtype.kind == "M" and self.values and "datetime" not in self.dtype:
             raise ValueError(f"Column {self.name!r} held no dates in training.")
         if len(cells) and self.values and self.is_text != _holds_text(cells):
             kind = "text" if self.is_text else "numbers"

@@ -80,7 +80,8 @@ class Plan:
         5 + 10 fits.
         """
         scored: dict[tuple[int, ...], list[int]] = {}
-        for split in (*self.tests, *(s for each in self.rounds for s in each.tuning)):
+        tuning = (split for each in self.rounds for split in each.tuning)
+        for split in dict.fromkeys((*self.tests, *tuning)):
             scored.setdefault(split.train, []).append(split.fold)
         return scored
 

@@ -89,7 +89,7 @@ def thinned(scored: Scored) -> str:
 
 def shuffled_drift(evidence: str) -> str:
     return (
-        f"The folds were shuffled, but the rows drift: {evidence}. If that order is "
+        f"The folds ignore order, but the rows drift: {evidence}. If that order is "
         f"time, these figures may be too good; test on later rows with "
         f"{option('time')}."
     )

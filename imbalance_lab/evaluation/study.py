@@ -120,5 +120,5 @@ def study(
     if not suspects or len(suspects) == data.X.shape[1]:
         return _in_the_safe_order(data, run, is_told)
     found = _in_the_safe_order(without(suspects), run, is_told)
-    time = data.time if found.is_in_time_order else None
+    time = found.data.time if found.is_in_time_order else None
     return replace(found, suspects=tuple(suspects), with_suspects=run(data, time, True))

@@ -37,8 +37,6 @@ def found_ordering(
     """Take the time from a date column, or from the rows' order if they drift in it."""
     problems: dict[Any, str] = {}
     time = event_time(table[[c for c in found if found[c] == roles.DATE]], problems)
-    if time is None:
-        time = next((table[c] for c in found if found[c] == roles.CLOCK), None)
     otherwise = f"To use shuffled folds alone, pass {option('shuffle', True)}."
     if time is not None:
         span = " to ".join(

@@ -14,7 +14,6 @@ from .findings import Finding
 from .groups import hidden_subject, is_measurement, repeating_identifier
 from .schema import Schema, units_of
 from .spelling import Spelling
-from .times import is_clock
 
 _TOLD_ROLES = {
     "numeric": roles.NUMBER,
@@ -87,10 +86,6 @@ class Survey:
             first = table["column 1"]
             if first.is_unique and not is_measurement(first) and "column 1" not in told:
                 found["column 1"] = roles.SAVED_INDEX
-        numbers = [c for c in table if found[c] in (roles.NUMBER, roles.IDENTIFIER)]
-        found |= {
-            c: roles.CLOCK for c in numbers if c not in told and is_clock(table[c])
-        }
         may_hide = (roles.NUMBER, roles.CATEGORY, roles.TOO_VARIED)
         open_to = [c for c in table if c not in told and found[c] in may_hide]
         hidden, findings = hidden_subject(table, found, open_to, positive), []

@@ -25,7 +25,6 @@ _TIMELIKE = re.compile(
     re.IGNORECASE,
 )
 _MOST_GAPS = 0.05
-_FEWEST_TIMES = 4
 _LIFETIME = 30 * 365.25 * 86_400
 
 
@@ -36,16 +35,6 @@ def is_named_like_time(name: object) -> bool:
 def _is_sorted(values: pd.Series) -> bool:
     values = values.dropna()
     return values.is_monotonic_increasing or values.is_monotonic_decreasing
-
-
-def is_clock(column: pd.Series) -> bool:
-    """Say whether numbers are named like a time, and rise with the rows."""
-    return (
-        column.dtype.kind in "iuf"
-        and is_named_like_time(column.name)
-        and column.is_monotonic_increasing
-        and column.nunique() >= _FEWEST_TIMES
-    )
 
 
 def _parsed(words: pd.Series, is_day_first: bool) -> pd.Series:

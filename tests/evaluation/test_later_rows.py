@@ -14,7 +14,7 @@ from sklearn.preprocessing import FunctionTransformer
 import imbalance_lab as lab
 from imbalance_lab.evaluation.forward import TooFewInTime, forward_plan
 from imbalance_lab.tables.dataset import Dataset
-from tests.examples import rare_rows, sensor_rows, turning_rows
+from tests.examples import rare_rows, sensor_rows, turning_rows, using
 
 DAYS = pd.Series(pd.date_range("2020-01-01", periods=1500))
 
@@ -156,3 +156,10 @@ def test_a_pipeline_may_read_the_date_itself(tmp_path):
     lab.save_model(result.refit(), tmp_path / "m")
     loaded = lab.load_model(tmp_path / "m", trusted=[f"{__name__}.is_sunday"])
     assert loaded.predict_proba(X)[:, 1].round().tolist() == y.tolist()
+
+
+def test_a_pipeline_may_ignore_the_date():
+    X, y = turning_rows()
+    dated = X.assign(day=DAYS)
+    flags = run(dated, y, using("a", "b")).refit().predict(dated)
+    assert (flags == run(X, y, using("a", "b")).refit().predict(X)).all()

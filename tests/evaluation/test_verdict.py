@@ -60,6 +60,7 @@ def test_the_words_carry_the_numbers():
     ap = result.differences("average_precision").loc["rus"]
     f1 = result.differences().loc["rus"]
     areas = result.summary["average_precision"]
+    assert ap["low"] < ap["difference"] < ap["high"]
     assert ap["difference"] == pytest.approx(areas["rus"] - areas["none"])
     ap, f1 = ("{:+.3f} ({:+.3f} to {:+.3f})".format(*row[:3]) for row in (ap, f1))
     line = f"rus: no clear difference. AP {ap}, F1 {f1}."

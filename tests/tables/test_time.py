@@ -83,10 +83,9 @@ def test_a_few_rows_with_no_date_count_as_the_earliest():
     assert (time[MIXED > 396] == DAYS.min()).all()
 
 
-def test_a_rising_number_named_like_time_is_the_time_and_no_feature():
-    data = found(steady().assign(Time=np.arange(400) // 3 * 2.5))
-    assert (data.time.name, "Time" in data.X) == ("Time", False)
-    assert "Time" in found(steady().assign(Time=MIXED * 2.5)).X
+def test_rows_sorted_by_a_number_named_like_time_are_in_time_order():
+    assert found(steady().assign(Time=np.arange(400) // 3 * 2.5)).time is not None
+    assert found(steady().assign(Time=MIXED * 2.5)).time is None
 
 
 @pytest.mark.parametrize("rows", [sensor_rows, turning_rows, lab.load_bank])
