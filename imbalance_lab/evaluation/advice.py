@@ -3,8 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from ..metrics.goals import Goal
+from ..metrics.confusion import Confusion
+from ..metrics.goals import Goal, MinCost
 from ..metrics.intervals import Interval
+from ..validation.labels import Mask
 from .delivery import Delivery
 from .fitting import Scores
 from .margins import floor_of
@@ -56,15 +58,36 @@ def _outlook(expected: pd.DataFrame, goal: Goal, is_forward: bool) -> str:
     return outlook
 
 
+def _against_no_model(expected: pd.DataFrame, goal: Goal, positive: Mask) -> str:
+    """Set the expected cost beside that of flagging nothing, or everything."""
+    if not isinstance(goal, MinCost):
+        return ""
+    costs = {
+        rule: goal.value(Confusion.of(positive, np.full(len(positive), flags)))
+        for rule, flags in [("nothing", False), ("everything", True)]
+    }
+    rule = min(costs, key=costs.__getitem__)
+    cost, low, high = expected.T["goal_value"].tolist()
+    better = " That is no more, so do that instead." if costs[rule] <= cost else ""
+    return (
+        f" The cost per row should be {cost:.3g} ({low:.3g} to {high:.3g}). Flagging "
+        f"{rule} costs {costs[rule]:.3g}.{better}"
+    )
+
+
 def advice(
     use: str,
     auc: Interval,
     expected: pd.DataFrame,
     delivery: Delivery | None,
     goal: Goal,
+    tested: Mask,
     is_forward: bool,
 ) -> str:
-    """Write the advice. There is no `delivery` if the floor is out of reach."""
+    """Write the advice. `tested` marks the positives among the tested rows.
+
+    There is no `delivery` if the floor is out of reach.
+    """
     if auc.low <= 0.5:
         return (
             "There is no clear sign that the model beats guessing: its AUC is between "
@@ -85,12 +108,15 @@ def advice(
     threshold = written_threshold(model.threshold, seen)
     limit = "" if model.budget is None else ", highest first, up to the budget"
     action = f"{use}. Flag the rows that score {threshold} or more{limit}."
+    cost = _against_no_model(expected, goal, tested)
     if not is_forward and delivery.differs_from(expected["estimate"]["flagged"]):
         return (
             f"{action} This model differs from the mean of the folds: "
             f"expect it to flag {_percent(counts.flagged / counts.rows)} of the rows "
             f"and catch {counts.recall:.0%} of the positives, with "
             f"{counts.precision:.0%} of its alarms real. These estimates use the "
-            "rows that set the threshold, so they may be a little too good."
+            "rows that set the threshold, so they may be a little too good. Its recall "
+            f"should be from {_percent(expected['low']['recall'])} to "
+            f"{_percent(expected['high']['recall'])}.{cost}"
         )
-    return f"{action} {_outlook(expected, goal, is_forward)}"
+    return f"{action} {_outlook(expected, goal, is_forward)}{cost}"

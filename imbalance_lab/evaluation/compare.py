@@ -11,7 +11,7 @@ from ..metrics.goals import Goal, MaxF, check_goal
 from ..resampling.strategies import as_strategies
 from ..tables.dataset import Dataset
 from ..tables.drift import drift
-from ..tables.times import event_time, time_order
+from ..tables.times import event_times, time_order
 from ..validation.labels import check_same_length
 from . import guards
 from .comparison import Comparison
@@ -151,7 +151,8 @@ def compare(
     data, drifting = Dataset.of(X, y, groups, pos_label), ""
     if time is None:
         plan = make_plan(data, cv, random_state)
-        drifting = drift(data, plan.units, event_time(dates))
+        orders = [*event_times(dates)[0], None]
+        drifting = next(filter(None, (drift(data, plan.units, t) for t in orders)), "")
         if were_named or None in models:
             guards.check_neighbours(chosen, data.positive, plan)
     else:

@@ -197,6 +197,7 @@ class Comparison:
             self.expected,
             self._chosen_delivery(),
             self.goal,
+            self._data.positive[self.fold_of_row >= 0],
             plan.is_forward,
         )
         return " ".join([text, *self._cautions()])

@@ -37,7 +37,7 @@ def rates(counts: Confusion, goal: Goal) -> dict[str, float]:
     }
 
 
-def _ends_of_rates(counts: Confusion, goal: Goal, design_effect: float) -> Ends:
+def ends_of_rates(counts: Confusion, goal: Goal, design_effect: float) -> Ends:
     """Draw the four shares from Jeffreys' posterior, which serves any goal."""
     weights = np.array(list(vars(counts).values())) / design_effect + 0.5
     drawn = np.random.default_rng(0).dirichlet(weights, _DRAWS).T * counts.rows
@@ -149,7 +149,7 @@ def expected_table(
     if delivery and rounds["recall"].notna().all():
         estimate["precision"] = rounds["precision"].mean()
         counts = _pooled_counts(rounds, choice), delivery.counts
-        found += [_ends_of_rates(each, goal, effect) for each in counts]
+        found += [ends_of_rates(each, goal, effect) for each in counts]
     else:
         estimate[ROWS[2:]] = np.nan
     ends = pd.concat(map(pd.DataFrame, found)).reindex(columns=ROWS)

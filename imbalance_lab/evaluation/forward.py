@@ -8,6 +8,7 @@ import numpy as np
 from ..tables.dataset import Dataset, Ids
 from ..tables.duplicates import inseparable_rows
 from ..validation.labels import Mask
+from ..validation.wording import counted
 from .plan import Plan, Round, Split, check_fold_count
 
 _FIRST_SHARE = 0.3  # of the rows, which are only ever trained on
@@ -19,10 +20,10 @@ class TooFewInTime(ValueError):
     """Some period lacks a class, so later rows cannot be tested."""
 
 
-def _periods(time: Ids, counted: Mask, count: int) -> Ids:
-    """Cut time into a long first period and `count` more, even in the counted rows."""
+def _periods(time: Ids, even: Mask, count: int) -> Ids:
+    """Cut time into a long first period and `count` more, with as many `even` rows."""
     shares = np.linspace(_FIRST_SHARE, 1, count + 1)[:-1]
-    moments, sizes = np.unique(time[counted], return_counts=True)
+    moments, sizes = np.unique(time[even], return_counts=True)
     places = (sizes.cumsum() - sizes / 2).searchsorted(shares * sizes.sum())
     # Where few moments hold many rows, as years do, each period still gets one.
     steps = np.arange(count)
@@ -93,17 +94,18 @@ def forward_plan(data: Dataset, time: Ids, cv: Any, random_state: int) -> Plan:
     units, reason = inseparable_rows(data)
     rarer = data.positive if data.positive.mean() <= 0.5 else ~data.positive
     for tests in range(int(cv), 1, -1):
-        for counted in (rarer | ~rarer, rarer):
-            period = _periods(time, counted, tests + 1)
+        for even in (rarer | ~rarer, rarer):
+            period = _periods(time, even, tests + 1)
             if period.max() == tests + 1 and (
                 plan := _plan(data, period, units, reason, random_state)
             ):
                 return plan
     grouped = "" if data.groups is None else ", from groups of its own"
+    changes = np.count_nonzero(np.diff(rarer[time.argsort(kind="stable")]))
+    by_class = " The rows are sorted by class, not by time." if changes == 1 else ""
     raise TooFewInTime(
         "Later rows cannot be tested. That needs four periods (one to train, one to "
         f"tune and two to test), each with {_FEWEST} rows of both classes{grouped}. "
-        f"There are {time.max() + 1:,} different times, and the rarer class occurs at "
-        f"{len(np.unique(time[rarer])):,} of them. Rows that are sorted by class are "
-        "not in time order."
+        f"The rows have {counted(time.max() + 1, 'different time')}, and the rarer "
+        f"class occurs at {len(np.unique(time[rarer])):,}.{by_class}"
     )

@@ -233,6 +233,12 @@ def inspect_table(
     rest, is_positive = labelled.drop(columns=name), (y == pos_label).to_numpy()
     survey = Survey.of(rest, is_positive, told)
     X = survey.schema(rest)
+    if (column := next((c for c in kept if c not in X), None)) is not None:
+        raise ValueError(
+            f"{column!r} is left out for its role ({survey.roles[column]}), which "
+            f"{option('keep')} does not change. Name it with {option('numeric')} or "
+            f"{option('categorical')}."
+        )
     check_width(X)
     groups = None if survey.subject is None else group_numbers(rest[survey.subject])
     data = Dataset.of(X, y, groups, pos_label)

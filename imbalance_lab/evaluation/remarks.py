@@ -35,14 +35,10 @@ def doubt_about_probabilities(choice: Scored) -> str:
     if not hasattr(choice.candidate.pipeline, "predict_proba"):
         return "The scores are not probabilities: this model gives none."
     test = choice.held_out(*choice.plan.tests)
-    # In time order, errors of opposite sign in two periods must not cancel.
-    parts = test.folds() if choice.plan.is_forward else [test.positive | True]
-    positives = [test.positive[rows].sum() for rows in parts]
-    errors = [misplaced_share(test.positive[r], test.scores[r]) for r in parts]
-    error = np.average(errors, weights=positives)
-    if error <= _MOST_MISPLACED and sum(positives) >= _FEWEST_POSITIVES:
+    error, positives = misplaced_share(test.positive, test.scores), test.positive.sum()
+    if error <= _MOST_MISPLACED and positives >= _FEWEST_POSITIVES:
         return ""
-    by_chance = math.sqrt(_GROUPS / np.mean(positives))
+    by_chance = math.sqrt(_GROUPS / positives)
     if error <= max(_MOST_MISPLACED, 1.5 * by_chance):
         return (
             "Do not read the scores as probabilities: there are too few positives to "

@@ -9,31 +9,10 @@ from ..validation.wording import option
 from .comparison import Comparison
 from .forward import TooFewInTime
 from .inspection import Inspection
-from .margins import floor_of
-
-# A threshold can move far by chance and trade one rate for another at little cost, so
-# a rate must be this many times as far off as its interval allows.
-_SLACK = 2.5
+from .later_rows import how_worse
 
 # Runs `compare` on a table's rows: with this time, and with only the plain models?
 Run = Callable[[Inspection, "pd.Series | None", bool], Comparison]
-
-
-def is_worse(later: Comparison, shuffled: Comparison) -> bool:
-    """Say whether later rows fall outside the shuffled intervals, on the bad side."""
-    found, goal = later.expected["estimate"], later.goal
-    promised, low, high = (column for _, column in shuffled.expected.items())
-    slack = pd.Series(1.0, found.index)
-    slack[["precision", "recall", "flagged"]] = _SLACK
-    too_low = promised - found > slack * (promised - low)
-    too_high = found - promised > slack * (high - promised)
-    too_low["goal_value"] = (too_low if goal.higher_is_better else too_high)[
-        "goal_value"
-    ]
-    if floor := floor_of(goal):
-        too_low[floor[0]] |= found[floor[0]] < floor[1]
-    is_lost = found.isna() & promised.notna()
-    return bool(too_low.any() or too_high["flagged"] or is_lost.any())
 
 
 def _figures(result: Comparison) -> str:
@@ -59,6 +38,7 @@ class Study:
     is_in_time_order: bool
     shuffled: Comparison | None = None  # these two if both were run
     later: Comparison | None = None
+    how_worse: str = ""
     untested: str = ""  # why later rows could not be tested
     suspects: tuple[str, ...] = ()  # they give the target away, and were left out
     with_suspects: Comparison | None = None
@@ -81,8 +61,8 @@ class Study:
         if self.later is not None and self.shuffled is not None:
             later, shuffled = _figures(self.later), _figures(self.shuffled)
             lines.append(
-                f"Later rows did worse than shuffled folds ({later}, against "
-                f"{shuffled}), so the figures and the choice come from later rows."
+                f"Later rows did worse than shuffled folds: {self.how_worse}. So the "
+                f"choice and the figures come from later rows ({later})."
                 if self.is_in_time_order
                 else f"Later rows did not do clearly worse ({later}), so the figures "
                 f"come from shuffled folds ({shuffled})."
@@ -100,10 +80,12 @@ def _in_the_safe_order(data: Inspection, run: Run, is_told: bool) -> Study:
         later = run(data, data.time, False)
     except TooFewInTime as error:
         return Study(data, shuffled, False, untested=str(error))
-    worse = is_worse(later, shuffled)
+    worse = how_worse(later, shuffled)
     # Either way the drift has been tested, so it is no longer a caution.
     shuffled = replace(shuffled, drift="")
-    return Study(data, later if worse else shuffled, worse, shuffled, later)
+    return Study(
+        data, later if worse else shuffled, bool(worse), shuffled, later, worse
+    )
 
 
 def study(

@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import special
 
+from ..validation.labels import Mask
 from .dataset import Dataset, Ids
 from .times import is_named_like_time
 
@@ -35,23 +36,43 @@ def _ranks(column: pd.Series) -> NDArray[Any]:
     return column.rank(na_option="top").to_numpy()
 
 
-def _sorting_strata(frame: pd.DataFrame, order: Ids) -> tuple[list[Any], Ids] | None:
-    """Name any ordinary feature that the rows are sorted by; number its stretches."""
-    for name, column in frame.items():
-        if is_named_like_time(name):
-            continue
-        values = column.take(_spread_sample(order))
-        codes = pd.factorize(values, use_na_sentinel=False)[0]
-        if codes.max() == 0 or (np.diff(codes) < 0).any():
-            continue
-        if codes.max() < min(_STRATA, len(codes) / _FEWEST_UNUSUAL):
-            return [name], pd.factorize(column, use_na_sentinel=False)[0]
-        filled = values.dropna()
-        if filled.is_monotonic_increasing or filled.is_monotonic_decreasing:
-            strata = np.zeros(len(frame), dtype=np.intp)
-            strata[order] = np.arange(len(order)) * _STRATA // len(order)
-            return [name], strata
-    return None
+def _is_sorted_within(column: pd.Series, strata: Ids) -> bool:
+    """Say whether a column varies inside the strata, and is sorted in each."""
+    codes = pd.factorize(column, use_na_sentinel=False)[0]
+    is_inside = np.diff(strata) == 0
+    changes = np.count_nonzero(is_inside & (np.diff(codes) != 0))
+    pairs = len(pd.unique(strata * len(codes) + codes))
+    if not changes or changes + strata[-1] + 1 > pairs:
+        return False
+    if codes.max() < _STRATA:
+        return True
+    if column.dtype.kind not in "iuf":
+        return bool(pairs < len(codes) / _FEWEST_UNUSUAL)
+    steps = np.diff(column.to_numpy(float, na_value=np.nan))[is_inside]
+    return not ((steps > 0).any() and (steps < 0).any())
+
+
+def _sorting(frame: pd.DataFrame, positive: Mask) -> tuple[list[Any], Ids] | None:
+    """Name the features that the rows are sorted by, and number their stretches.
+
+    There is nothing to return if the rows are sorted by class.
+    """
+    keys: list[Any] = []
+    strata = np.zeros(len(positive), dtype=np.intp)
+    while True:
+        if _is_sorted_within(pd.Series(positive), strata):
+            return None
+        others = (c for c in frame if c not in keys and not is_named_like_time(c))
+        key = next((c for c in others if _is_sorted_within(frame[c], strata)), None)
+        if key is None:
+            return keys, strata
+        keys.append(key)
+        codes = pd.factorize(frame[key], use_na_sentinel=False)[0]
+        if is_last := codes.max() >= min(_STRATA, len(codes) / _FEWEST_UNUSUAL):
+            codes = np.arange(len(codes)) * _STRATA // len(codes)
+        strata = np.append(0, np.cumsum((np.diff(strata) != 0) | (np.diff(codes) != 0)))
+        if is_last:
+            return keys, strata
 
 
 def _pattern(values: NDArray[Any], strata: Ids, level: float, least: float) -> str:
@@ -73,26 +94,27 @@ def _pattern(values: NDArray[Any], strata: Ids, level: float, least: float) -> s
 
 
 def _evidence(data: Dataset, order: Ids) -> Iterator[str]:
-    frame = data.features if data.form in ("frame", "array") else pd.DataFrame()
-    frame = frame.select_dtypes(exclude=["datetime", "datetimetz"])
-    sorted_by, strata = _sorting_strata(frame, order) or (
-        [],
-        np.zeros(len(data), np.intp),
-    )
-    frame = frame.drop(columns=sorted_by)
-    level = _FALSE_ALARMS / 2
-    if how := _pattern(data.positive[order].astype(float), strata[order], level, 0):
+    # A large table is judged by runs of its rows, and by all the rarer class.
+    is_rare = data.positive[order] == (data.positive.mean() <= 0.5)
+    is_judged = np.zeros(len(order), dtype=bool)
+    for members in (is_rare, ~is_rare):
+        is_judged[_spread_sample(np.flatnonzero(members))] = True
+    has_columns = data.form in ("frame", "array")
+    frame = data.features if has_columns else pd.DataFrame(index=range(len(data)))
+    frame = frame.take(order[is_judged])
+    frame = frame.loc[:, [dtype.kind != "M" for dtype in frame.dtypes]]
+    positive = data.positive[order[is_judged]]
+    if not (sorting := _sorting(frame, positive)):
+        return
+    frame, strata = frame.drop(columns=sorting[0]), sorting[1]
+    level, of_every_row = _FALSE_ALARMS / 2, strata[is_judged.cumsum() - 1]
+    if how := _pattern(data.positive[order].astype(float), of_every_row, level, 0):
         yield f"the share of positives {how}"
     # Each class on its own, since the positives can change while the table does not.
-    for kind, members in [("positives", data.positive), ("negatives", ~data.positive)]:
-        rows = _spread_sample(order[members[order]])
-        for name, column in (
-            frame.take(rows).items() if len(rows) and frame.size else ()
-        ):
-            share = level / (2 * frame.shape[1])
-            if how := _pattern(
-                _ranks(column), strata[rows], share, _LEAST_SHARE_OF_VARIANCE
-            ):
+    for kind, members in [("positives", positive), ("negatives", ~positive)]:
+        for name, column in frame[members].items() if members.any() else ():
+            share, ranks = level / (2 * frame.shape[1]), _ranks(column)
+            if how := _pattern(ranks, strata[members], share, _LEAST_SHARE_OF_VARIANCE):
                 yield f"among the {kind}, {name!r} {how}"
 
 
@@ -100,15 +122,13 @@ def drift(data: Dataset, units: Ids, time: pd.Series | None = None) -> str:
     """Say how the rows drift, along `time` or else as they lie; or say nothing.
 
     A unit counts once, or a subject's rows would pass for a period. Rows that are
-    sorted by class or by a feature do not drift for that reason.
+    sorted by class or by features do not drift for that reason.
     """
     order = np.sort(np.unique(units, return_index=True)[1])
-    if time is not None:
-        # Rows with one time may be sorted by anything, so they are mixed.
-        mixed = np.random.default_rng(0).permutation(order)
-        by_time = mixed[time.iloc[mixed].argsort(kind="stable").to_numpy()]
-        if found := next(_evidence(data, by_time), ""):
-            return f"in the order of {time.name!r}, {found}"
-    if np.count_nonzero(np.diff(data.positive)) == 1:
-        return ""
-    return next(_evidence(data, order), "")
+    if time is None:
+        return next(_evidence(data, order), "")
+    # Rows with one time may be sorted by anything, so they are mixed.
+    mixed = np.random.default_rng(0).permutation(order)
+    by_time = mixed[time.iloc[mixed].argsort(kind="stable").to_numpy()]
+    found = next(_evidence(data, by_time), "")
+    return found and f"in the order of {time.name!r}, {found}"

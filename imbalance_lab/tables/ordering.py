@@ -11,9 +11,10 @@ from . import roles
 from .dataset import Dataset, Ids
 from .drift import drift
 from .findings import Finding
-from .times import as_times, event_time, filled
+from .times import as_times, event_times, filled, is_newest_first
 
 TIMED, DRIFTS = "gives the time", "drifts in the order of its rows"
+_UNTESTED = "Until then, drift along it goes unseen."
 
 
 class Ordering(NamedTuple):
@@ -35,8 +36,12 @@ def found_ordering(
     table: pd.DataFrame, found: Mapping[Any, str], data: Dataset, units: Ids
 ) -> Ordering:
     """Take the time from a date column, or from the rows' order if they drift in it."""
-    problems: dict[Any, str] = {}
-    time = event_time(table[[c for c in found if found[c] == roles.DATE]], problems)
+    times, problems = event_times(table[[c for c in found if found[c] == roles.DATE]])
+    # Any date will do where nothing drifts, but none may hide drift along another.
+    time = next((each for each in times if drift(data, units, each)), None)
+    evidence = drift(data, units) if time is None else ""
+    if time is None and times and not evidence:
+        time = times[0]
     otherwise = f"To use shuffled folds alone, pass {option('shuffle', True)}."
     if time is not None:
         span = " to ".join(
@@ -50,12 +55,13 @@ def found_ordering(
             time, [Finding(TIMED, time.name, span, f"{action} {otherwise}")]
         )
     findings = [
-        Finding("cannot give the time", name, problem.rstrip("."), otherwise)
+        Finding("cannot give the time", name, problem.rstrip("."), _UNTESTED)
         for name, problem in problems.items()
     ]
-    if not (evidence := drift(data, units)):
+    if not evidence:
         return Ordering(None, findings)
-    action = f"That order is taken as time: test on later rows too. {otherwise}"
-    return Ordering(
-        row_numbers(table), [*findings, Finding(DRIFTS, None, evidence, action)]
-    )
+    is_reversed = is_newest_first(table)
+    taken = "That order, reversed," if is_reversed else "That order"
+    action = f"{taken} is taken as time: test on later rows too. {otherwise}"
+    order = row_numbers(table) * (-1 if is_reversed else 1)
+    return Ordering(order, [*findings, Finding(DRIFTS, None, evidence, action)])

@@ -85,13 +85,15 @@ def digit_dates(whole: pd.Series) -> pd.Series | None:
 
 
 def date_columns(frame: pd.DataFrame) -> list[Any]:
-    """Name the columns of dates: by type, or as text with many values."""
+    """Name the columns of dates: by type, or by how their text is spelt."""
     names = []
     for name, column in frame.items():
         is_text = column.dtype.kind == "O" and column.dtype != "category"
         values: Any = column.dropna().astype(str).unique()[:1000] if is_text else []
+        # A few times of day are categories, but a few months will never come again.
+        is_dated = len(values) > _MANY or all(re.search(_YEAR, v) for v in values)
         if column.dtype.kind == "M" or (
-            len(values) > _MANY and _share(_DATE, list(map(key, values))) > 0.9
+            len(values) and is_dated and _share(_DATE, list(map(key, values))) > 0.9
         ):
             names.append(name)
     return names

@@ -25,6 +25,7 @@ _TIMELIKE = re.compile(
     re.IGNORECASE,
 )
 _MOST_GAPS = 0.05
+_NO_DATE_YEAR = 2999  # databases write 9999-12-31 and the like for "none"
 _LIFETIME = 30 * 365.25 * 86_400
 
 
@@ -45,7 +46,7 @@ def _parsed(words: pd.Series, is_day_first: bool) -> pd.Series:
         "errors": "coerce",
     }
     with warnings.catch_warnings():
-        warnings.simplefilter("ignore", UserWarning)  # that it has no single format
+        warnings.simplefilter("ignore")  # about spellings, which users cannot act on
         dates: pd.Series = pd.to_datetime(words, **options).dt.as_unit("us")
         rest = pd.to_datetime(words[dates.isna()], format="mixed", **options)
     return dates.fillna(rest.dt.as_unit("us"))
@@ -73,7 +74,7 @@ def _written_dates(words: pd.Series, name: str) -> pd.Series:
     if (unread := words[dates.isna()]).size:
         raise ValueError(
             f"{name[0].upper()}{name[1:]} holds {unread.iloc[0]!r}, which cannot be "
-            "read as a date. Write the dates as 2024-01-31."
+            "read as a date. Write the dates as 2024-01-31, or make that a gap."
         )
     return dates
 
@@ -106,6 +107,8 @@ def time_order(time: Any) -> Ids:
 
 def filled(times: pd.Series) -> pd.Series:
     """Give a row with no time its neighbour's if they are sorted, or the first."""
+    if times.dtype.kind == "M":
+        times = times.mask(times.dt.year >= _NO_DATE_YEAR)
     if (share := times.isna().mean()) > _MOST_GAPS:
         raise ValueError(
             f"Column {times.name!r} has no time in {share:.0%} of the rows. Fill it in."
@@ -118,34 +121,41 @@ def _could_time_events(column: pd.Series) -> bool:
     if _OF_SOMETHING_ELSE.search(str(column.name)) or cells.nunique() < 2:
         return False
     first = str(cells.iloc[0])
-    is_dated = _HAS_YEAR.search(first) and not _TIME_OF_DAY.match(first)
-    return bool(is_dated) and column.isna().mean() <= _MOST_GAPS
+    return bool(_HAS_YEAR.search(first) and not _TIME_OF_DAY.match(first))
 
 
-def event_time(
-    dates: pd.DataFrame, problems: dict[Any, str] | None = None
-) -> pd.Series | None:
-    """Pick the column that says when each row happened, if any does.
+def event_times(dates: pd.DataFrame) -> tuple[list[pd.Series], dict[Any, str]]:
+    """List the columns that could say when each row happened, the likeliest first.
 
     That is one by which the rows are sorted, or else the latest, since births and
-    sign-ups come before the event. Columns that cannot be read go into `problems`.
+    sign-ups come before the event. Also say what is wrong with any that cannot be used.
     """
-    found = []
+    found, problems = [], {}
     for name, column in dates.items():
         if not _could_time_events(column):
             continue
         try:
-            times = as_times(column, f"column {name!r}")
+            times = filled(as_times(column, f"column {name!r}"))
         except ValueError as error:
-            if problems is not None:
-                problems[name] = str(error)
+            problems[name] = str(error)
             continue
-        is_sorted, latest = _is_sorted(times), 0.0
+        is_sorted, middle = _is_sorted(times), 0.0
         if times.dtype.kind == "M":
-            early, latest, late = (
-                pd.Timestamp(t).timestamp() for t in times.quantile([0.05, 0.5, 0.95])
-            )
+            quantiles = times.quantile([0.05, 0.5, 0.95])
+            early, middle, late = (pd.Timestamp(t).timestamp() for t in quantiles)
             if late - early > _LIFETIME and not (is_sorted or is_named_like_time(name)):
                 continue  # dates of birth, under a name that does not say so
-        found.append(((is_sorted, latest), filled(times)))
-    return max(found, key=lambda entry: entry[0])[1] if found else None
+        found.append(((is_sorted, middle), times))
+    found.sort(key=lambda entry: entry[0], reverse=True)
+    return [times for _, times in found], problems
+
+
+def is_newest_first(table: pd.DataFrame) -> bool:
+    """Say whether some number that is named as a time falls from row to row."""
+    return any(
+        column.dtype.kind in "iuf"
+        and is_named_like_time(re.split(r"[\W_]", str(name))[-1])
+        and column.is_monotonic_decreasing
+        and not column.is_monotonic_increasing
+        for name, column in table.items()
+    )

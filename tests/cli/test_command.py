@@ -123,6 +123,7 @@ def test_the_report_keeps_text_as_text_and_its_code_reproduces_it(
         (["--target", "fraud", "--seed", -1], "--seed"),
         (["--target", "fraud", "--strategies", "adasyn"], "--strategies takes none"),
         (["--target", "fraud", "--time", "city"], "cannot be read as a date"),
+        (["--target", "fraud", "--keep", "city", "--time", "city"], "does not change"),
         (["--target", "fraud", "--time", "fraud"], "is the target"),
         (["--target", "fraud", "--keep", "city", "--drop", "city"], "kept and dropped"),
         (["--target", "fraud", "--encoding", "rot13"], "--encoding"),

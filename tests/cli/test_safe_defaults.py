@@ -66,17 +66,27 @@ def test_later_rows_lead_when_they_do_worse(record, tmp_path, has_dates):
     assert names["result"].threshold() == found["threshold"]
 
 
-def test_shuffled_folds_lead_when_later_rows_do_as_well(record):
-    found = record(table_of(*turning_rows(turn=0)).assign(day=DAYS))
-    assert found["tested_on"] == "shuffled folds"
-    assert "did not do clearly worse" in found["advice"]
+@pytest.mark.parametrize("goal", [[], ["--min-recall", 0.8], ["--min-precision", 0.5]])
+def test_shuffled_folds_lead_when_later_rows_do_as_well(record, goal):
+    for seed in range(3):
+        table = table_of(*turning_rows(seed=seed, turn=0)).assign(day=DAYS)
+        found = record(table, *goal)
+        assert found["tested_on"] == "shuffled folds"
+        assert "did not do clearly worse" in found["advice"]
+
+
+def test_a_rising_rate_is_worse_although_the_ranking_holds(record):
+    rng = np.random.default_rng(0)
+    risk = rng.normal(size=3000) + np.linspace(-0.6, 0.6, 3000)
+    table = table_of(risk[:, None], (risk + rng.normal(size=3000) > 1.8).astype(int))
+    assert "the share flagged is" in record(table, "--budget", 0.1)["advice"]
 
 
 def test_dates_that_cannot_be_tested_are_explained(record):
     table = table_of(*rare_rows()).assign(
         day=np.resize(["2024-01-01", "2024-02-01"], 200)
     )
-    assert "There are 2 different times" in record(table)["advice"]
+    assert "have 2 different times" in record(table)["advice"]
 
 
 def test_rows_sorted_by_class_are_shuffled(record):

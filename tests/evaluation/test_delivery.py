@@ -343,3 +343,11 @@ def test_a_forests_scores_for_its_own_rows_never_move_the_threshold():
     result = lab.compare(forest, X, y, strategies=["ros"], cv=3, n_jobs=1)
     best = lab.choose_threshold(y, result.scores["ros"])
     assert result.threshold("ros") == best.threshold
+
+
+@pytest.mark.parametrize(("shift", "is_worth_it"), [(0.45, False), (2.5, True)])
+def test_the_advice_sets_a_cost_beside_that_of_no_model(shift, is_worth_it):
+    result = run(*rare_rows(600, 60, shift=shift), goal=lab.MinCost(1, 200))
+    assert "Flagging everything costs 0.9." in result.advice
+    assert (result.expected["estimate"]["goal_value"] < 0.9) == is_worth_it
+    assert ("do that instead" not in result.advice) == is_worth_it

@@ -107,7 +107,7 @@ def test_neither_the_rows_order_nor_the_times_type_matters(written):
         ({"time": DAYS.shift(2)}, "gap in 2 of the rows"),
         ({"time": "day"}, r"pass X\['day'\]"),
         ({"time": ["soon", "late"] * 750}, "'soon', which cannot be read as a date"),
-        ({"time": np.arange(1500) // 500}, "There are 3 different times"),
+        ({"time": np.arange(1500) // 500}, "have 3 different times"),
         ({"time": DAYS, "cv": KFold()}, "number of periods"),
     ],
 )
@@ -137,6 +137,14 @@ def test_a_date_column_is_left_out_and_shows_the_drift(form, tmp_path):
     model = lab.load_model(tmp_path / "m")
     assert (model.predict(given) == plain.refit().predict(dated)).all()
     assert model.fit(given, y[mixed]).n_features_in_ == 3
+
+
+@pytest.mark.parametrize(
+    "months", [DAYS.dt.to_period("M"), DAYS.dt.strftime("%Y-%m-01")]
+)
+def test_a_few_months_are_dates_and_not_categories(months):
+    X, y = turning_rows()
+    assert run(X.assign(month=months), y, time=months).refit().n_features_in_ == 3
 
 
 def is_sunday(days):

@@ -102,7 +102,10 @@ def test_drift_shows_through_a_feature_that_only_rises():
     assert found(X.assign(wear=np.arange(len(y)) ** 1.1, y=y)).time is not None
 
 
-@pytest.mark.parametrize("by", ["y", "size [mm]", "load", "kind", ["y", "load"]])
+@pytest.mark.parametrize(
+    "by",
+    ["y", "size [mm]", "load", "kind", ["y", "load"], ["kind", "load"], ["kind", "y"]],
+)
 @pytest.mark.parametrize("ascending", [True, False])
 def test_sorted_rows_do_not_drift(by, ascending):
     assert found(steady(rows=3000).sort_values(by, ascending=ascending)).time is None
@@ -118,3 +121,23 @@ def test_a_subjects_rows_lying_together_are_not_drift():
 
 def test_steady_tables_are_seldom_said_to_drift():
     assert sum(found(steady(seed)).time is not None for seed in range(40)) <= 1
+
+
+def test_a_date_that_means_nothing_does_not_hide_drift():
+    X, y = turning_rows()
+    days = pd.Series(pd.date_range("2020-01-01", periods=1500))
+    table = X.assign(y=y, ends=days.sample(frac=1, random_state=0).to_numpy())
+    assert found(table).time.tolist() == list(range(1500))
+    dated = table.assign(ordered=days - pd.Timedelta(days=400)).sort_values("ends")
+    assert found(dated).time.name == "ordered"
+
+
+def test_a_file_with_the_newest_row_first_is_tested_forwards():
+    X, y = turning_rows()
+    time = found(X.assign(y=y, day=np.arange(1500) // 9)[::-1]).time
+    assert time.sort_index().is_monotonic_increasing
+
+
+def test_a_date_that_many_rows_lack_is_named():
+    [finding] = found(steady().assign(when=DAYS.mask(MIXED > 350))).decisions
+    assert (finding.rule, finding.column) == ("cannot give the time", "when")
