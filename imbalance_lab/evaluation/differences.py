@@ -127,11 +127,15 @@ def ranking_differences(
     table = _table(centre, found["error"], freedom, baseline, unseen)
     # A gap that widens with the training rows will be wider still on all of them.
     growth = found["on_all_rows"] - centre
-    table["low"] += growth.clip(upper=0).where(centre < 0, 0)
-    table["high"] += growth.clip(lower=0).where(centre > 0, 0)
+    low = (table["low"] + growth.clip(upper=0).where(centre < 0, 0)).clip(upper=tested)
+    high = (table["high"] + growth.clip(lower=0).where(centre > 0, 0)).clip(
+        lower=tested
+    )
+    # That growth is measured roughly, and a large gap can grow as fast as the rows.
+    spare = tested.abs() / len(plan.rounds)
     return table.assign(
         difference=tested,
-        low=np.minimum(table["low"], tested),
-        high=np.maximum(table["high"], tested),
+        low=low - spare * (low + high < 0),
+        high=high + spare * (low + high > 0),
         pvalue=table["pvalue"].mask(centre * tested < 0, 1),
     ).rename_axis("strategy")
