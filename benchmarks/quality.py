@@ -16,13 +16,15 @@ from .public_tables import TABLES
 from .timing import show
 
 MOST_ROWS, FEWEST_POSITIVES = 5000, 50
-PEERS_TIME = 4
+PEERS_TIME, SPLITS = 4, 2
 
 
-def _split(table: pd.DataFrame) -> list[pd.DataFrame]:
+def _split(table: pd.DataFrame, seed: int) -> list[pd.DataFrame]:
     most = max(MOST_ROWS, FEWEST_POSITIVES / table["y"].mean())
     size = int(min(0.6 * len(table), most))
-    return train_test_split(table, train_size=size, stratify=table["y"], random_state=0)
+    return train_test_split(
+        table, train_size=size, stratify=table["y"], random_state=seed
+    )
 
 
 def _ours(path: Path, test: pd.DataFrame, model: str, strategy: str) -> Any:
@@ -42,8 +44,8 @@ def _flaml(train: pd.DataFrame, test: pd.DataFrame, seconds: float) -> Any:
         return search.predict_proba(test.drop(columns="y"))[:, 1]
 
 
-def contest(name: str) -> dict[str, Any]:
-    train, test = _split(TABLES[name]())
+def contest(name: str, seed: int) -> dict[str, Any]:
+    train, test = _split(TABLES[name](), seed)
     with TemporaryDirectory() as folder:
         train.to_csv(path := Path(folder, "train.csv"), index=False)
         record, seconds, _ = run_command(path, "--target", "y")
@@ -61,7 +63,7 @@ def contest(name: str) -> dict[str, Any]:
 
 
 def main() -> None:
-    table = pd.DataFrame(map(contest, TABLES))
+    table = pd.DataFrame(contest(n, seed) for n in TABLES for seed in range(SPLITS))
     means = table.mean(numeric_only=True)
     rows = [*table.to_dict("records"), {"table": "mean", **means}]
     show(

@@ -15,6 +15,7 @@ from .times import as_times, event_times, filled, is_newest_first
 
 TIMED, DRIFTS = "gives the time", "drifts in the order of its rows"
 _UNTESTED = "Until then, drift along it goes unseen."
+_FEWEST_TIMES = 4  # to train, to tune, and twice to test
 
 
 class Ordering(NamedTuple):
@@ -38,7 +39,8 @@ def found_ordering(
     """Take the time from a date column, or from the rows' order if they drift in it."""
     times, problems = event_times(table[[c for c in found if found[c] == roles.DATE]])
     # Any date will do where nothing drifts, but none may hide drift along another.
-    time = next((each for each in times if drift(data, units, each)), None)
+    usable = (each for each in times if each.nunique() >= _FEWEST_TIMES)
+    time = next((each for each in usable if drift(data, units, each)), None)
     evidence = drift(data, units) if time is None else ""
     if time is None and times and not evidence:
         time = times[0]
@@ -60,7 +62,9 @@ def found_ordering(
     ]
     if not evidence:
         return Ordering(None, findings)
-    is_reversed = is_newest_first(table)
+    is_reversed = is_newest_first(table) or any(
+        each.is_monotonic_decreasing for each in times
+    )
     taken = "That order, reversed," if is_reversed else "That order"
     action = f"{taken} is taken as time: test on later rows too. {otherwise}"
     order = row_numbers(table) * (-1 if is_reversed else 1)

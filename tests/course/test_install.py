@@ -42,7 +42,7 @@ def test_a_copied_notebook_runs(tmp_path, origin):
     command = [installed / "bin" / "imbalance-lab", "compare"]
     table = installed / "imbalance_lab" / "datasets" / "data" / "hypothyroid.csv.gz"
     run(*command, table, "--target", "diagnosis", "--report", "r.html", **elsewhere)
-    assert "No remedy is clearly better" in (tmp_path / "r.html").read_text("utf-8")
+    assert "Flag the rows that score" in (tmp_path / "r.html").read_text("utf-8")
     # Between them these use the data, the SQL file, the plots and worker processes.
     for name in ("02-fair-test.ipynb", "12-sql-auc.ipynb"):
         shutil.copy(ROOT / "book" / name, tmp_path)

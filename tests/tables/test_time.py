@@ -141,3 +141,10 @@ def test_a_file_with_the_newest_row_first_is_tested_forwards():
 def test_a_date_that_many_rows_lack_is_named():
     [finding] = found(steady().assign(when=DAYS.mask(MIXED > 350))).decisions
     assert (finding.rule, finding.column) == ("cannot give the time", "when")
+
+
+def test_dates_too_coarse_to_test_on_give_way_to_the_files_order():
+    X, y = turning_rows()
+    table = X.assign(y=y, year=np.repeat(["2023-01-01", "2024-01-01"], 750))
+    for rows in (table, table[::-1]):
+        assert (np.diff(found(rows).time.sort_index()) == 1).all()
