@@ -126,5 +126,5 @@ def main() -> None:
                     | dict(zip(("time", "at ten times"), times, strict=True))
                 )
     show("Everything else", rows)
-    loaders = [name for name in lab.__all__ if name.startswith("load_")]
+    loaders = [n for n in lab.__all__ if n.startswith("load_") and n != "load_model"]
     show("The data sets", [{n: duration(seconds(getattr(lab, n))) for n in loaders}])

@@ -20,7 +20,7 @@ from .timing import show
 # Only the simulated tables have rows enough to judge a sample of 600 positives.
 SETTINGS = [(table, positives) for positives in (30, 150) for table in POPULATIONS]
 SETTINGS += [("clusters", 600), ("curved", 600)]
-SEEDS = range(200, 250)
+SEEDS = range(300, 350)  # none of which the method was developed on
 GOALS = {
     "F1": lab.MaxF(),
     "cost": lab.MinCost(1, 10),
