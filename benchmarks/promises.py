@@ -8,11 +8,12 @@ import pandas as pd
 from joblib import Parallel, delayed
 
 import imbalance_lab as lab
+from imbalance_lab.auditing.probabilities import misplaced_share
 from imbalance_lab.evaluation import contest
 from imbalance_lab.evaluation.differences import ranking_differences
-from imbalance_lab.evaluation.expected import rates
-from imbalance_lab.evaluation.remarks import misplaced_share
 from imbalance_lab.metrics.confusion import Confusion
+from imbalance_lab.metrics.rates import rates
+from imbalance_lab.metrics.truth import Truth
 
 from .populations import POPULATIONS, sample
 from .timing import show
@@ -50,7 +51,7 @@ def delivered(result: Any, X: Any, y: Any, name: str | None = None) -> dict[str,
     return {
         "roc_auc": lab.roc_auc(y, scores),
         "average_precision": lab.average_precision(y, scores),
-        "misplaced": misplaced_share(y == 1, scores),
+        "misplaced": misplaced_share(Truth(y == 1), scores),
     } | rates(Confusion.of(y == 1, scores >= model.threshold), result.goal)
 
 

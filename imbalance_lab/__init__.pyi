@@ -1,3 +1,6 @@
+from .auditing.audit import Audit as Audit
+from .auditing.audit import audit as audit
+from .auditing.table import audit_table as audit_table
 from .course.claims import assert_quoted as assert_quoted
 from .course.exercises.checking import Feedback as Feedback
 from .course.exercises.checking import check as check
@@ -63,6 +66,8 @@ from .plots.uncertainty import plot_reliability as plot_reliability
 from .resampling.resample import Resampled as Resampled
 from .resampling.resample import resample as resample
 from .resampling.strategies import STRATEGIES as STRATEGIES
+from .scoring.score_file import ScoredFile as ScoredFile
+from .scoring.score_file import score_file as score_file
 from .sql.api import sql_auc as sql_auc
 from .sql.api import sql_auc_by as sql_auc_by
 from .sql.api import sql_query as sql_query

@@ -111,3 +111,20 @@ def using(*columns):
     """Logistic regression on some columns alone."""
     pick = make_column_transformer(("passthrough", list(columns)))
     return make_pipeline(pick, LogisticRegression())
+
+
+def orders(rows=2000, seed=0, base=-3.6):
+    """Orders whose true chance of fraud is known. About 7% are frauds."""
+    rng = np.random.default_rng(seed)
+    risk, city = rng.normal(size=rows), rng.choice(["Lyon", "Oslo", "Pune"], rows)
+    chance = 1 / (1 + np.exp(-(base + 1.5 * risk + 0.7 * (city == "Oslo"))))
+    table = pd.DataFrame(
+        {
+            "order_id": [f"{seed}{n:06}" for n in range(rows)],
+            "risk": risk.round(5),
+            "amount": rng.lognormal(4, 1.2, rows).round(2),
+            "city": city,
+            "fraud": np.where(rng.random(rows) < chance, "yes", "no"),
+        }
+    )
+    return table, chance

@@ -4,13 +4,12 @@ from argparse import Namespace
 
 from ..evaluation.storage.files import row_keepers, save_model
 from ..evaluation.storage.upgrade import upgraded
-from ..validation.destination import check_writable
+from ..validation.destination import check_distinct, check_writable
 
 
 def run(options: Namespace) -> None:
     check_writable(options.model)
-    if options.model.exists() and options.model.samefile(options.old):
-        raise ValueError("The new file would overwrite the old one. Give another name.")
+    check_distinct(options.model, options.old, "the old model")
     model = upgraded(options.old)
     save_model(model, options.model, with_training_rows=True)
     print(f"Wrote {options.model}. Open it with imbalance_lab.load_model.")

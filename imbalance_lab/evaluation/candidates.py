@@ -21,7 +21,7 @@ from .model_inputs import ModelInputs, base_models, is_booster, read_categories_
 from .model_step import ModelStep, label_seen_as_one
 from .preparation import AsArray, AsDocuments, FillGaps, OneHot, Prepare, TextNames
 from .thinning import ThinnedStep
-from .weights import own_remedy
+from .weights import own_remedy, weight_argument
 
 Steps = list[tuple[str, Any]]
 
@@ -129,9 +129,11 @@ def make_pipeline(
     name, model = steps[-1]
     settings = model, label_seen_as_one(model, data.classes.tolist()), strategy.weighted
     last = ModelStep(*settings)
-    if kept:
+    if kept or (data.negative_weight != 1 and hasattr(model, "predict_proba")):
+        kept = kept or (1, 1)
+        odds = kept[0] / kept[1] / data.negative_weight
         # A remedy sets a prevalence of its own, so then there is none to go back to.
-        odds = kept[0] / kept[1] if strategy.is_plain and not own_remedy(model) else 1
+        odds = odds if strategy.is_plain and not own_remedy(model) else 1
         last = ThinnedStep(*settings, kept, odds, data.pos_label, random_state)
     return Pipeline([*steps[:-1], (name, last)])
 
@@ -156,6 +158,13 @@ def make_candidates(
     guards.check_nesting(estimator, data)
     if data.form != "sparse" and not pipelines.has_pipeline(estimator):
         guards.check_categories(data)
+    if data.weights is not None:
+        weight_argument(estimator)
+    if data.costs is not None and not hasattr(estimator, "predict_proba"):
+        raise ValueError(
+            f"Costs from a column need probabilities, and {type(estimator).__name__} "
+            "gives none. Wrap it in CalibratedClassifierCV."
+        )
     remedy = own_remedy(estimator)
     for key, strategy in strategies.items():
         pipeline, refusal = None, ""

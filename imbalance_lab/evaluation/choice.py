@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..metrics.confusion import Confusion
+from ..metrics.confusion import Confusion, Priced
 from ..metrics.goals import Goal, UnreachableGoal
 from ..metrics.thresholds import counts_by_level
 from .crossfit import Scored
@@ -35,11 +35,14 @@ def merit(held_out: HeldOut, goal: Goal) -> Merit:
         point, missing = held_out.best(goal)
     except UnreachableGoal:
         return Merit(False, False, ranking.average_precision())
-    counts, rows = counts_by_level(ranking), len(held_out.positive)
-    flagged = np.minimum((point.tp + point.fp) * _NEARBY, rows)
+    counts = counts_by_level(ranking)
+    flagged = np.minimum((point.tp + point.fp) * _NEARBY, counts.rows[0])
     tp = np.interp(flagged, counts.flagged, counts.tp)
     fp = flagged - tp
     nearby = Confusion(tp, fp, ranking.n_positive - tp, ranking.n_negative - fp)
+    if isinstance(counts, Priced):
+        cost = np.interp(flagged, counts.flagged, counts.cost)
+        nearby = Priced(**vars(nearby), cost=cost)
     value = float(np.mean(goal.value(nearby)))
     return Merit(True, not missing, value if goal.higher_is_better else -value)
 
@@ -55,7 +58,9 @@ def choose(results: Iterable[Scored], splits: Sequence[Split], goal: Goal) -> Sc
         found, candidate = merit(held_out, goal), scored.candidate
         tie = 0 if candidate.is_plain else _TIE_FOR_REMEDY
         tie += 0 if candidate.model == ran[0].candidate.model else _TIE_FOR_MODEL
-        handicap = abs(found.value) * tie / math.sqrt(held_out.ranking.n_positive)
+        handicap = (
+            abs(found.value) * tie / math.sqrt(held_out.truth.effective_positives)
+        )
         return found._replace(value=found.value - handicap)
 
     return max(ran, key=after_handicap)

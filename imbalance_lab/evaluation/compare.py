@@ -1,16 +1,18 @@
 """`compare`: models and strategies, measured against each other on the same folds."""
 
 from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import replace
 from numbers import Integral
 from typing import Any
 
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ..metrics.goals import Goal, MaxF, check_goal
+from ..metrics.goals import Goal, MaxF, MinCost, check_goal, price_name
 from ..resampling.strategies import as_strategies
 from ..tables.dataset import Dataset
 from ..tables.drift import drift
+from ..tables.row_costs import check_known_beforehand, row_costs
 from ..tables.times import event_times, time_order
 from ..validation.labels import check_same_length
 from . import guards
@@ -19,7 +21,7 @@ from .contest import Contest, Outcome
 from .differences import paired_differences, ranking_differences
 from .forward import forward_plan
 from .pipelines import without_unread_dates
-from .plan import make_plan
+from .plan import check_weighted_folds, make_plan
 from .summary import fold_table, summary_table
 from .verdict import PLAIN, judged
 from .weights import own_remedy
@@ -73,6 +75,15 @@ def _baseline_name(outcome: Outcome, models: Mapping[Any, Any]) -> str:
     return PLAIN if name is None else f"plain {name} model"
 
 
+def _with_row_costs(data: Dataset, X: Any, goal: Goal) -> tuple[Dataset, Goal]:
+    """Move the costs from the goal to the rows. The goal keeps only their names."""
+    costs = row_costs(goal.row_prices, X, len(data))
+    assert costs is not None
+    features = data.features if data.form == "frame" else None
+    check_known_beforehand(goal, costs, data.positive, features)
+    return replace(data, costs=costs), MinCost(*map(price_name, goal.row_prices or ()))
+
+
 def compare(
     estimator: Any,
     X: Any,
@@ -83,6 +94,8 @@ def compare(
     cv: Any = 5,
     groups: ArrayLike | None = None,
     time: ArrayLike | None = None,
+    sample_weight: ArrayLike | None = None,
+    prevalence: float | None = None,
     pos_label: Hashable | None = None,
     n_jobs: int | None = -1,
     random_state: int = 0,
@@ -124,6 +137,12 @@ def compare(
         A date or a number for each row. Models are then trained, tuned and chosen on
         earlier rows only; see :ref:`later-rows`. Without it the rows are shuffled, and
         the result says so if they drift.
+    sample_weight
+        How many rows each row stands for. The model is trained with the weights, and
+        every figure and threshold uses them; see :ref:`weights`.
+    prevalence
+        The real share of positives, for a table that kept only some of the negatives.
+        The figures, the threshold and the probabilities are then for that share.
     pos_label
         The positive class. By default, the rarer one.
     n_jobs
@@ -148,7 +167,9 @@ def compare(
         raise ValueError(f"random_state must be an integer, got {random_state!r}.")
     chosen, were_named = as_strategies(strategies, random_state), strategies is not None
     X, dates = without_unread_dates(X, models.values())
-    data, drifting = Dataset.of(X, y, groups, pos_label), ""
+    data, drifting = Dataset.of(X, y, groups, pos_label, sample_weight, prevalence), ""
+    if goal.row_prices:
+        data, goal = _with_row_costs(data, X, goal)
     if time is None:
         plan = make_plan(data, cv, random_state)
         orders = [*event_times(dates)[0], None]
@@ -159,6 +180,7 @@ def compare(
         order = time_order(time)
         check_same_length(X=len(data), time=len(order))
         plan = forward_plan(data, order, cv, random_state)
+    check_weighted_folds(plan, data)
 
     contest = Contest(
         models, chosen, were_named, data, plan, goal, n_jobs, random_state

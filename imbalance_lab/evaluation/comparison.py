@@ -7,22 +7,27 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
+from ..auditing.decisions import Decisions
+from ..auditing.measures import HEADLINE, Yardstick
+from ..auditing.probabilities import calibration_table
+from ..auditing.rule import weighting
+from ..auditing.segments import as_segments, by_segment
+from ..auditing.worth import per_thousand, workload_table
 from ..metrics.goals import Goal, MaxF, UnreachableGoal
-from ..metrics.intervals import roc_auc_interval
+from ..metrics.intervals import auc_ends
 from ..tables.dataset import Dataset
-from . import remarks
-from .advice import advice, what_to_use
+from . import advice, remarks
 from .contest import Outcome
 from .crossfit import Scored
 from .delivery import Delivery
 from .differences import paired_differences
-from .expected import expected_table, pooled_ranks
+from .expected import expected_table, shares
 from .final_model import FinalModel
-from .fitting import repeatably
+from .importance import importance_table
 from .summary import MEASURES
-from .tuning import tuned_threshold
+from .trial import Trial
 from .verdict import in_words
 
 _HEADLINE = ["roc_auc", "average_precision", "f1_default", "f1_tuned", "threshold"]
@@ -129,6 +134,23 @@ class Comparison:
         return self.summary.loc[list(names)].rename(index=names)
 
     @cached_property
+    def _trial(self) -> Trial:
+        return Trial.of(self._outcome.choice_by_round, self._chosen.plan, self.goal)
+
+    @cached_property
+    def _expected(self) -> pd.DataFrame:
+        delivery = self._chosen_delivery()
+        return expected_table(self._trial, self._chosen, delivery, self.goal)
+
+    @cached_property
+    def _unusual(self) -> Delivery | None:
+        """The final model, if the mean of the folds does not describe it."""
+        delivery, share = self._chosen_delivery(), self._expected["estimate"]["flagged"]
+        if delivery is None or self._chosen.plan.is_forward:
+            return None
+        return delivery if delivery.differs_from(share) else None
+
+    @property
     def expected(self) -> pd.DataFrame:
         """What the whole procedure gives on unseen rows. Report this, not `summary`.
 
@@ -139,17 +161,73 @@ class Comparison:
         `refit`'s model at least nine times in ten. The last four rows are missing if a
         floor is out of reach, and ``precision`` is if nothing is flagged.
         """
-        by_round, delivery = self._outcome.choice_by_round, self._chosen_delivery()
-        return expected_table(by_round, self._chosen, delivery, self.goal)
+        return self._expected.loc[HEADLINE]
+
+    @cached_property
+    def per_thousand(self) -> pd.DataFrame:
+        """What becomes of 1,000 new rows, as `advice` expects it.
+
+        The rows are ``flagged``, ``caught``, ``missed``, ``false_alarms`` and, with
+        `MinCost`, ``cost``. Beside ``estimate``, ``low`` and ``high`` are the results
+        with no model: ``flag_nothing`` and ``flag_everything``.
+        """
+        figures = self._expected.copy()
+        if self._unusual is not None:
+            figures["estimate"] = pd.Series(shares(self._unusual.counts, self.goal))
+        return per_thousand(figures, self._trial.truth, self.goal)
+
+    @cached_property
+    def workload(self) -> pd.DataFrame:
+        """The ``recall`` and ``precision`` of flagging each share of the rows.
+
+        The index runs from 0.001 to 1. The highest scores are flagged first.
+        """
+        return workload_table(self._trial.truth.ranking(self._trial.ranks))
+
+    @cached_property
+    def calibration(self) -> pd.DataFrame | None:
+        """The `reliability_table` of `choice`, or None if it has no probabilities."""
+        test = self._chosen.held_out(*self._chosen.plan.tests)
+        return calibration_table(test.truth, test.scores)
+
+    def segments(self, by: ArrayLike) -> pd.DataFrame:
+        """Measure the held-out rows of each segment, as `Audit.segments` does.
+
+        `by` has a value for each row of ``X``. The intervals allow for the luck of
+        the tested rows, but not for that of training.
+        """
+        trial, test = self._trial, self._chosen.held_out(*self._chosen.plan.tests)
+        if not trial.is_reachable:
+            raise UnreachableGoal("The floor is out of reach, so no row is flagged.")
+        rows = Decisions(test.truth, test.scores, trial.flags, test.units)
+        delivery = self._chosen_delivery()
+        threshold = delivery.model.threshold if delivery else None
+        yardstick = Yardstick.of(self.goal, test.scores, threshold)
+        return by_segment(rows, as_segments(by, len(test.rows))[test.rows], yardstick)
+
+    def importances(
+        self, *, n_jobs: int | None = -1, random_state: int = 0
+    ) -> pd.DataFrame:
+        """Shuffle each feature among held-out rows, and see what `choice` loses.
+
+        ``importance`` is the mean fall in average precision, and ``lowest`` and
+        ``highest`` are those of the folds. It shows what the model uses, and not what
+        causes the outcome. Two features that say the same hide each other.
+        """
+        return importance_table(self._chosen, self._data, n_jobs, random_state)
 
     @property
     def gives_probabilities(self) -> bool:
         """Whether the held-out scores of `choice` can be read as probabilities."""
         return not remarks.doubt_about_probabilities(self._chosen)
 
-    def _cautions(self) -> list[str]:
+    @property
+    def cautions(self) -> list[str]:
+        """What makes the figures doubtful. `advice` ends with these."""
+        is_forward = self._chosen.plan.is_forward
         found = [
             remarks.shuffled_drift(self.drift) if self.drift else "",
+            remarks.moving_prevalence(self._trial) if is_forward else "",
             remarks.unpromised_floor(self._chosen, self.goal),
             remarks.doubt_about_probabilities(self._chosen),
         ]
@@ -164,6 +242,13 @@ class Comparison:
             names = [name for name in self.left_out if self.left_out[name] == why]
             found.append(f"Not compared: {', '.join(names)}. {why}")
         return list(filter(None, found))
+
+    @property
+    def weighting(self) -> list[str]:
+        """Say how the rows are weighted, if they are."""
+        data = self._data
+        prevalence = data.truth.mean(data.positive)
+        return weighting(data.weights is not None, data.negative_weight, prevalence)
 
     @property
     def verdict(self) -> str:
@@ -182,6 +267,21 @@ class Comparison:
             )
         return self.baseline
 
+    @cached_property
+    def _obstacle(self) -> str:
+        auc = auc_ends(self._trial.truth.ranking(self._trial.ranks), 0.975)
+        return advice.obstacle(auc, self.expected, self._chosen_delivery())
+
+    @property
+    def is_usable(self) -> bool:
+        """Whether the model beats guessing, and has a threshold for the goal."""
+        return not self._obstacle
+
+    @property
+    def rule(self) -> str:
+        """Which rows to flag, in words; or why the model is not usable."""
+        return self._obstacle or advice.rule(self._delivery(self.choice), self.goal)
+
     @property
     def advice(self) -> str:
         """What to use, at which threshold, what to expect, and what to beware of.
@@ -189,18 +289,15 @@ class Comparison:
         The figures are those of `expected`, unless the final model clearly flags
         another share of the rows. Then they are estimated for that model.
         """
-        plan, name = self._chosen.plan, self.choice
+        if not self.is_usable:
+            return " ".join([self.rule, *self.cautions])
+        name, is_forward = self.choice, self._chosen.plan.is_forward
         verdict = None if self.baseline is None else str(self.summary["verdict"][name])
-        text = advice(
-            what_to_use(name, verdict, self._baseline_name),
-            roc_auc_interval(*pooled_ranks(self._outcome.choice_by_round, plan)),
-            self.expected,
-            self._chosen_delivery(),
-            self.goal,
-            self._data.positive[self.fold_of_row >= 0],
-            plan.is_forward,
+        use = advice.what_to_use(name, verdict, self._baseline_name)
+        outlook = advice.outlook(
+            self.expected, self.per_thousand, self._unusual, self.goal, is_forward
         )
-        return " ".join([text, *self._cautions()])
+        return " ".join([f"{use}.", self.rule, outlook, *self.cautions])
 
     def _chosen_delivery(self) -> Delivery | None:
         try:
@@ -216,16 +313,7 @@ class Comparison:
         if (scored := results[name]).failure:
             raise ValueError(f"{name!r} {scored.failure}")
         if name not in self._deliveries:
-            tuning = scored.held_out(*scored.plan.final)
-            model = FinalModel(
-                scored.candidate.pipeline,
-                pos_label=self.pos_label,
-                budget=self.goal.budget,
-            ).fit_dataset(self._data)
-            with repeatably():
-                own = model.unchecked_scores(self._data.take(tuning.rows).features)
-            model.threshold = tuned_threshold(self.goal, tuning, own)
-            self._deliveries[name] = Delivery(model, tuning, own)
+            self._deliveries[name] = Delivery.of(scored, self._data, self.goal)
         return self._deliveries[name]
 
     def threshold(self, strategy: str | None = None) -> float:
@@ -245,7 +333,14 @@ class Comparison:
 
         The model has its `threshold` built in, and `save_model` stores it.
         """
-        return deepcopy(self._delivery(strategy or self.choice).model)
+        delivery = self._delivery(name := strategy or self.choice)
+        model, counts = deepcopy(delivery.model), delivery.counts
+        promised = self.per_thousand["estimate"]["flagged"] / 1000
+        is_promised = name == self.choice and pd.notna(promised)
+        model.flagged_ = float(
+            promised if is_promised else counts.flagged / counts.rows
+        )
+        return model
 
     def differences(self, measure: str = "goal_value") -> pd.DataFrame:
         """Subtract the baseline's result from each candidate's, fold by fold.
@@ -270,11 +365,12 @@ class Comparison:
         lines = [
             f"Positive class: {self.pos_label!r}. Goal: {self.goal}.",
             self.grouping,
+            *self.weighting,
             *self.shortcuts,
             self.summary[columns].to_string(float_format="{:.3f}".format),
             *(f"{name}: {note}" for name, note in notes[notes != ""].items()),
             *([] if self.baseline is None else [self.verdict]),
         ]
         if self._outcome.choice is not None:
-            lines += [f"Choice: {self.choice}.", *self._cautions()]
+            lines += [f"Choice: {self.choice}.", *self.cautions]
         return "\n".join(lines)

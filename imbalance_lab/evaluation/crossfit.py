@@ -9,6 +9,7 @@ import numpy as np
 from sklearn.base import clone
 from sklearn.utils.parallel import Parallel, delayed
 
+from ..metrics.truth import Truth
 from ..tables.dataset import Dataset
 from ..validation.labels import Mask
 from .candidates import Candidate
@@ -36,13 +37,13 @@ class Scored:
 
     candidate: Candidate
     plan: Plan
-    positive: Mask
+    truth: Truth
     failure: str = ""
     fits: dict[tuple[int, ...], Fit] = field(default_factory=dict)
 
     def scores(self, *splits: Split) -> Scores:
         """Return the splits' scores in the rows' order, and NaN for any other row."""
-        scores = np.full(len(self.positive), np.nan)
+        scores = np.full(len(self.truth), np.nan)
         for train, fold in () if self.failure else splits:
             rows = self.plan.fold_of_row == fold
             scores[rows] = self.fits[train].scores[rows]
@@ -53,7 +54,7 @@ class Scored:
         rows = self.plan.rows(*(split.fold for split in splits))
         return HeldOut(
             rows,
-            self.positive[rows],
+            self.truth.take(rows),
             self.scores(*splits)[rows],
             self.plan.fold_of_row[rows],
             self.plan.units[rows],
@@ -126,7 +127,7 @@ def cross_fit(
     collected, jobs = {}, []
     for candidates, plan in entries:
         for each in candidates:
-            collected[each.name] = Scored(each, plan, data.positive, each.refusal)
+            collected[each.name] = Scored(each, plan, data.truth, each.refusal)
         if runnable := [each for each in candidates if not each.refusal]:
             jobs += [(runnable, plan, *fit) for fit in plan.fits().items()]
     done = Parallel(n_jobs=n_jobs, return_as="generator", batch_size=1)(

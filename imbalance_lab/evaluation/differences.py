@@ -8,8 +8,7 @@ import pandas as pd
 from scipy import special
 
 from ..metrics.jackknife import row_effects
-from ..metrics.ranking import Ranking
-from ..validation.labels import Mask
+from ..metrics.truth import Truth
 from .crossfit import Scored
 from .fitting import Scores
 from .learning_curve import by_fit, next_step, tested_and_smaller
@@ -63,8 +62,12 @@ def paired_differences(
     return _table(gaps.mean(skipna=False), error, count - 1, baseline, unseen)
 
 
-def _average_precision(positive: Mask, scores: Scores) -> float:
-    return Ranking.of(positive, scores).average_precision()
+def _average_precision(truth: Truth, scores: Scores) -> float:
+    return truth.ranking(scores).average_precision()
+
+
+def _effects(truth: Truth, scores: Scores) -> Scores:
+    return row_effects(truth.positive, scores, truth.weights)
 
 
 class _Rankings(NamedTuple):
@@ -77,7 +80,7 @@ class _Rankings(NamedTuple):
     def of(cls, scored: Scored) -> "_Rankings":
         plan = scored.plan
         units = np.concatenate([plan.units[plan.rows(t.fold)] for t in plan.tests])
-        effects = [each.mean(axis=0) for each in by_fit(scored, row_effects)]
+        effects = [each.mean(axis=0) for each in by_fit(scored, _effects)]
         by_unit = np.bincount(units, np.concatenate(effects)) / len(effects)
         return cls(by_fit(scored, _average_precision), by_unit)
 
@@ -97,7 +100,7 @@ def _against(own: _Rankings, plain: _Rankings, scored: Scored) -> dict[str, floa
         growth = next_step(*tested_and_smaller(gaps), count)
     testing = np.sum((own.effects - plain.effects) ** 2)
     # A small sample may lack the one positive that the two rank very differently.
-    positives = scored.positive[scored.plan.round_of_row >= 0].sum()
+    positives = scored.held_out(*scored.plan.tests).truth.effective_positives
     lacking = 0 if own is plain else positives**-2.0
     return {
         "centre": np.mean([each.mean() for each in gaps]),
@@ -122,7 +125,7 @@ def ranking_differences(
         {name: _against(own, ran[baseline], results[name]) for name, own in ran.items()}
     ).T.reindex(list(results))
     plan, centre, tested = results[baseline].plan, found["centre"], found["tested"]
-    units = plan.units[results[baseline].positive & (plan.round_of_row >= 0)]
+    units = plan.units[results[baseline].truth.positive & (plan.round_of_row >= 0)]
     freedom = max(1, len(np.unique(units)) - len(plan.rounds))
     table = _table(centre, found["error"], freedom, baseline, unseen)
     # A gap that widens with the training rows will be wider still on all of them.

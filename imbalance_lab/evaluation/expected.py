@@ -1,74 +1,49 @@
 """What the whole procedure gives on unseen rows, with the choice made in each round."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import special, stats
+from scipy import special
 
-from ..metrics.confusion import Confusion
+from ..auditing.measures import HEADLINE, OUTCOMES
+from ..metrics.confusion import Confusion, Priced
 from ..metrics.goals import Goal
-from ..metrics.intervals import average_precision_interval, roc_auc_interval
-from ..metrics.ranking import Ranking
-from ..metrics.thresholds import flag
+from ..metrics.intervals import area_intervals
+from ..metrics.rates import drawn_counts, outcomes, rates
+from ..metrics.truth import Truth
 from ..validation.labels import Mask
 from .crossfit import Scored
 from .delivery import Delivery
 from .fitting import Scores
 from .learning_curve import by_fit, next_step, tested_and_smaller
-from .plan import Plan
-from .summary import round_result
+from .trial import Trial, pooled_ranks
 
-ROWS = ["roc_auc", "average_precision", "precision", "recall", "flagged", "goal_value"]
+_ROWS = [*HEADLINE, *OUTCOMES]
 # Wider than 95%, since these intervals see the luck of testing but not of training.
-_CONFIDENCE = 0.98
-_TAILS = [(1 - _CONFIDENCE) / 2, (1 + _CONFIDENCE) / 2]
-_DRAWS = 4000
+_TAIL = 0.99
 
 Ends = dict[str, Sequence[float]]
 
 
-def rates(counts: Confusion, goal: Goal) -> dict[str, float]:
+def shares(counts: Confusion, goal: Goal) -> dict[str, Any]:
+    return rates(counts, goal) | outcomes(counts)
+
+
+def ends_of_rates(truth: Truth, flags: Mask, goal: Goal, design_effect: float) -> Ends:
+    """Return each rate's two ends, and then its value."""
+    seen = shares(truth.counts(flags), goal)
+    drawn = shares(drawn_counts(truth, flags, design_effect), goal)
     return {
-        "precision": counts.precision,
-        "recall": counts.recall,
-        "flagged": counts.flagged / counts.rows,
-        "goal_value": goal.value(counts),
+        name: [*np.quantile(values, [1 - _TAIL, _TAIL]), seen[name]]
+        for name, values in drawn.items()
     }
 
 
-def ends_of_rates(counts: Confusion, goal: Goal, design_effect: float) -> Ends:
-    """Draw the four shares from Jeffreys' posterior, which serves any goal."""
-    weights = np.array(list(vars(counts).values())) / design_effect + 0.5
-    drawn = np.random.default_rng(0).dirichlet(weights, _DRAWS).T * counts.rows
-    seen = rates(counts, goal)
-    return {
-        name: [*np.quantile(values, _TAILS), seen[name]]
-        for name, values in rates(Confusion(*drawn), goal).items()
-    }
-
-
-def pooled_ranks(by_round: Sequence[Scored], plan: Plan) -> tuple[Mask, Scores]:
-    """Pool the test rows by rank, since the rounds may score on different scales."""
-    tests = [s.held_out(test) for s, test in zip(by_round, plan.tests, strict=True)]
-    ranks = [(stats.rankdata(test.scores) - 0.5) / len(test.scores) for test in tests]
-    return np.concatenate([test.positive for test in tests]), np.concatenate(ranks)
-
-
-def _ends_of_areas(
-    by_round: Sequence[Scored], plan: Plan, design_effect: float
-) -> Ends:
-    pooled = pooled_ranks(by_round, plan)
-    intervals = {
-        "roc_auc": roc_auc_interval(*pooled, confidence=_CONFIDENCE),
-        "average_precision": average_precision_interval(
-            *pooled, confidence=_CONFIDENCE
-        ),
-    }
-    return {
-        name: [middle + (end - middle) * design_effect**0.5 for end in ends]
-        for name, (middle, *ends) in intervals.items()
-    }
+def _ends_of_areas(truth: Truth, ranks: Scores, design_effect: float) -> Ends:
+    intervals = area_intervals(truth.ranking(ranks), _TAIL, design_effect)
+    return {name: ends for name, (_, *ends) in intervals.items()}
 
 
 def _ends_of_next_period(values: pd.Series) -> list[float]:
@@ -92,43 +67,30 @@ def _ends_of_next_period(values: pd.Series) -> list[float]:
 def _gain_from_every_row(choice: Scored, goal: Goal, threshold: float) -> pd.Series:
     """Estimate how the delivered model will differ from those of the folds."""
 
-    def measure(positive: Mask, scores: Scores) -> list[float]:
-        ranking = Ranking.of(positive, scores)
-        counts = Confusion.of(positive, flag(scores, threshold, goal.budget))
+    def measure(truth: Truth, scores: Scores) -> list[float]:
+        ranking = truth.ranking(scores)
+        counts = truth.counts(truth.flags(scores, threshold, goal.budget))
         return [ranking.roc_auc(), ranking.average_precision(), *vars(counts).values()]
 
+    kind = Priced if goal.row_prices else Confusion
     tested, smaller = (
-        pd.Series([auc, ap, *rates(Confusion(*counts), goal).values()], ROWS)
+        pd.Series([auc, ap, *shares(kind(*counts), goal).values()], _ROWS)
         for auc, ap, *counts in tested_and_smaller(by_fit(choice, measure))
     )
     return pd.Series(next_step(tested, smaller, len(choice.plan.rounds))).fillna(0)
 
 
-def _pooled_counts(rounds: pd.DataFrame, choice: Scored) -> Confusion:
-    tested = choice.plan.round_of_row >= 0
-    rows, positives = (
-        np.bincount(choice.plan.round_of_row[tested], weights)
-        for weights in (None, choice.positive[tested])
-    )
-    tp, flagged = rounds["recall"] @ positives, rounds["flagged"] @ rows
-    fn = positives.sum() - tp
-    return Confusion(tp, flagged - tp, fn, rows.sum() - flagged - fn)
-
-
-def _possible(ends: pd.DataFrame, positive: Mask, goal: Goal) -> pd.DataFrame:
-    """Keep within what being always right, and always wrong, would give."""
-    negatives, positives = np.bincount(positive)
-    extremes = (
-        Confusion(positives, 0, 0, negatives),
-        Confusion(0, negatives, positives, 0),
-    )
-    limits = pd.DataFrame([[0.0] * len(ROWS), [1.0] * len(ROWS)], columns=ROWS)
+def _possible(ends: pd.DataFrame, truth: Truth, goal: Goal) -> pd.DataFrame:
+    """Keep within any budget, and between being always right and always wrong."""
+    extremes = truth.counts(truth.positive), truth.counts(~truth.positive)
+    limits = pd.DataFrame([[0.0] * len(_ROWS), [1.0] * len(_ROWS)], columns=_ROWS)
     limits["goal_value"] = list(map(goal.value, extremes))
+    limits.loc[1, ["flagged", "caught", "false_alarms"]] = goal.budget or 1
     return ends.clip(limits.min(), axis=1).clip(upper=limits.max(), axis=1)
 
 
 def expected_table(
-    by_round: Sequence[Scored], choice: Scored, delivery: Delivery | None, goal: Goal
+    trial: Trial, choice: Scored, delivery: Delivery | None, goal: Goal
 ) -> pd.DataFrame:
     """Average the rounds' choices, each on rows that had no say in it.
 
@@ -137,28 +99,28 @@ def expected_table(
     interval of the rounds, that of the delivered candidate, and where the extra rows
     would move those. In time order it spans that of one more period instead.
     """
-    plan = choice.plan
-    pairs = zip(by_round, plan.rounds, strict=True)
-    rounds = pd.DataFrame([round_result(*pair, goal) for pair in pairs], columns=ROWS)
+    plan, rounds = choice.plan, trial.by_round(goal)
     estimate = rounds.mean(skipna=False)
     effect = choice.held_out(*plan.tests).design_effect
     found = [
-        _ends_of_areas(by_round, plan, effect),
-        _ends_of_areas([choice] * len(by_round), plan, effect),
+        _ends_of_areas(trial.truth, ranks, effect)
+        for ranks in (trial.ranks, pooled_ranks([choice] * len(rounds), plan))
     ]
-    if delivery and rounds["recall"].notna().all():
+    if delivery and trial.is_reachable:
+        found += [
+            ends_of_rates(trial.truth, trial.flags, goal, effect),
+            ends_of_rates(delivery.tuning.truth, delivery.flags, goal, effect),
+        ]
         estimate["precision"] = rounds["precision"].mean()
-        counts = _pooled_counts(rounds, choice), delivery.counts
-        found += [ends_of_rates(each, goal, effect) for each in counts]
     else:
-        estimate[ROWS[2:]] = np.nan
-    ends = pd.concat(map(pd.DataFrame, found)).reindex(columns=ROWS)
+        estimate[_ROWS[2:]] = np.nan
+    ends = pd.concat(map(pd.DataFrame, found)).reindex(columns=_ROWS)
     if plan.is_forward:
         further = rounds.apply(_ends_of_next_period)
     else:
         threshold = delivery.model.threshold if delivery else np.inf
         further = ends + _gain_from_every_row(choice, goal, threshold)
-    ends = _possible(pd.concat([ends, further]), choice.positive, goal)
+    ends = _possible(pd.concat([ends, further]), choice.truth, goal)
     ends = pd.concat([ends, estimate.to_frame().T])
     table = pd.DataFrame({"estimate": estimate, "low": ends.min(), "high": ends.max()})
-    return table[estimate.notna()].reindex(ROWS)
+    return table[estimate.notna()].reindex(_ROWS)

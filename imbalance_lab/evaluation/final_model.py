@@ -14,8 +14,13 @@ from sklearn.utils.multiclass import type_of_target
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 from ..metrics.thresholds import flag
+from ..metrics.truth import priority
 from ..tables.dataset import Dataset
+from ..tables.row_costs import row_costs
+from ..tables.schema import Schema
 from ..validation.estimators import fitted_parts
+from ..validation.features import is_frame
+from .column_checks import checked
 from .fitting import Scores, fitted, positive_scores
 from .model_step import ModelStep, if_estimator_has
 from .new_rows import Layout
@@ -59,6 +64,11 @@ class FinalModel(FixedThresholdClassifier):  # type: ignore[misc]
         With `FlagAtMost`, the largest share of its rows that one call of ``predict``
         flags, though it may always flag one. The highest scores come first, then the
         earliest rows. Set it to None to score a few rows at a time.
+    costs
+        With costs from a column, the price or the column's name for a false alarm and
+        for a miss. ``predict`` then needs that column; see :ref:`row-costs`.
+    flagged_
+        The share of new rows that it is expected to flag, or None if that is unknown.
     estimator_
         The fitted pipeline. Your own estimator is ``estimator_[-1].estimator_``.
     """
@@ -70,11 +80,13 @@ class FinalModel(FixedThresholdClassifier):  # type: ignore[misc]
         threshold: float = 0.5,
         pos_label: Hashable | None = None,
         budget: float | None = None,
+        costs: tuple[float | str, float | str] | None = None,
     ) -> None:
         self.estimator = estimator
         self.threshold = threshold
         self.pos_label = pos_label
         self.budget = budget
+        self.costs = costs
 
     def fit(
         self, X: Any, y: ArrayLike, groups: ArrayLike | None = None
@@ -93,6 +105,8 @@ class FinalModel(FixedThresholdClassifier):  # type: ignore[misc]
 
     def fit_dataset(self, data: Dataset) -> "FinalModel":
         self.layout_ = Layout.of(data, callers_part(self.estimator))
+        self.flagged_: float | None = None
+        self.schema_: Schema | None = None  # `save_model` sets it
         self.transform_output_ = get_config()["transform_output"]
         self.estimator_ = fitted(self.estimator, training_rows(self.estimator, data))
         forget_sampled_rows(self.estimator_)
@@ -113,16 +127,22 @@ class FinalModel(FixedThresholdClassifier):  # type: ignore[misc]
         with config_context(transform_output=self.transform_output_):
             return positive_scores(self.estimator_, rows, self.pos_label)
 
-    def _answer(self, method: str, X: Any) -> Any:
+    def _rows(self, X: Any) -> Any:
         check_is_fitted(self)
+        if self.schema_ is not None and is_frame(X):
+            X = self.schema_(X)
+        return checked(self.layout_, X)
+
+    def _answer(self, method: str, X: Any) -> Any:
+        rows = self._rows(X)
         with config_context(transform_output=self.transform_output_):
-            return getattr(self.estimator_, method)(self.layout_.checked(X))
+            return getattr(self.estimator_, method)(rows)
 
     def predict(self, X: Any) -> Any:
         """Return each row's predicted label."""
-        check_is_fitted(self)
-        scores = self.unchecked_scores(self.layout_.checked(X))
-        flags = flag(scores, self.threshold, self.budget)
+        scores = self.unchecked_scores(self._rows(X))
+        costs = row_costs(self.costs, X, len(scores))
+        flags = flag(priority(scores, costs), self.threshold, self.budget)
         column = self.classes_.tolist().index(self.pos_label)
         return self.classes_[np.where(flags, column, 1 - column)]
 

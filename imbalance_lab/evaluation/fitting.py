@@ -6,11 +6,14 @@ from functools import cache
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 from sklearn import config_context
 from sklearn.base import clone
 from threadpoolctl import ThreadpoolController
 
+from ..resampling.stages import SYNTHETIC
+from ..resampling.table_sampler import TableSampler
 from ..tables.dataset import Dataset
 from ..validation.scores import as_scores
 from .inner_splits import keep_groups_together
@@ -33,13 +36,31 @@ def repeatably() -> Iterator[None]:
         yield
 
 
+def _fit_with_weights(pipeline: Any, X: Any, y: Any, weights: Any) -> Any:
+    """Fit step by step, since a pipeline does not take weights through a sampler.
+
+    A copy has its source's weight, and a synthetic row the mean of its class.
+    """
+    for _, step in pipeline.steps[:-1]:
+        if isinstance(step, TableSampler):
+            means = pd.Series(weights).groupby(y).mean()
+            X, y, origin = step.traced(X, y)
+            weights = np.where(origin == SYNTHETIC, means.reindex(y), weights[origin])
+        elif step not in (None, "passthrough"):
+            X = step.fit_transform(X, y)
+    pipeline[-1].fit(X, y, sample_weight=weights)
+    return pipeline
+
+
 def fitted(pipeline: Any, data: Dataset) -> Any:
     """Fit a copy of a pipeline."""
     pipeline = clone(pipeline)
     if data.groups is not None:
         keep_groups_together(pipeline, data)
     with repeatably():
-        return pipeline.fit(data.features, data.labels)
+        if data.weights is None:
+            return pipeline.fit(data.features, data.labels)
+        return _fit_with_weights(pipeline, data.features, data.labels, data.weights)
 
 
 def in_batches(method: Callable[[Any], Any], X: Any) -> Any:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from ..resampling.strategies import STRATEGIES
 from ..tables import roles
-from ..tables.columns import find_column
+from ..tables.columns import as_numbers, find_column
 from ..tables.dataset import Dataset
 from ..tables.duplicates import inseparable_rows
 from ..tables.findings import GIVEAWAY, RULES, Finding
@@ -20,8 +20,10 @@ from ..tables.ordering import Ordering, found_ordering, row_numbers, told_time
 from ..tables.schema import Schema
 from ..tables.spelling import Spelling
 from ..tables.survey import Survey, kept_columns, spelling_findings, told_roles
-from ..tables.target import check_enough, two_classes
+from ..tables.target import check_enough, merged_classes, two_classes
+from ..validation.amounts import as_weights
 from ..validation.features import to_pandas
+from ..validation.labels import Mask
 from ..validation.wording import counted, option
 from .workload import Workload, check_width
 
@@ -30,6 +32,7 @@ _HEADINGS = {
     roles.CATEGORY: "Categories",
     roles.GROUP: "Groups",
     roles.TIME: "Time",
+    roles.WEIGHT: "Weights",
 }
 
 
@@ -38,14 +41,15 @@ class _Rows(NamedTuple):
     y: pd.Series
     groups: pd.Series | None
     time: pd.Series | None
+    weights: pd.Series | None
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Inspection:
     """A table made ready for `compare`, and what was found on the way.
 
-    A pickled inspection leaves `X`, `y`, `groups` and `time` behind, so that it can be
-    shared for its `features` without sharing the table.
+    A pickled inspection leaves the rows behind, so that it can be shared for its
+    `features` without sharing the table.
 
     Attributes
     ----------
@@ -128,6 +132,11 @@ class Inspection:
         return self._table().time
 
     @property
+    def weights(self) -> pd.Series | None:
+        """The ``weight`` column, scaled to a mean of 1 so that it has no unit."""
+        return self._table().weights
+
+    @property
     def giveaways(self) -> dict[str, str]:
         """The columns that give the target away, and how.
 
@@ -183,6 +192,12 @@ class Inspection:
         )
 
 
+def _weights(table: pd.DataFrame, name: str, positive: Mask) -> pd.Series:
+    column = as_numbers(table[find_column(table, name, option("weight"))])
+    weights = as_weights(column, positive, f"Column {column.name!r}")
+    return pd.Series(weights / weights.mean(), column.index, name=column.name)
+
+
 def inspect_table(
     table: Any,
     target: str,
@@ -196,6 +211,7 @@ def inspect_table(
     time: str | None = None,
     row_order: bool = False,
     shuffle: bool = False,
+    weight: str | None = None,
 ) -> Inspection:
     """Give each column a role, and look for leaks, repeats, time and missing labels.
 
@@ -225,12 +241,14 @@ def inspect_table(
         drop=drop,
         group=None if group is None else [group],
         time=None if time is None else [time],
+        weight=None if weight is None else [weight],
     )
     kept = kept_columns(table, keep, told)
     if name in told or name in kept:
         raise ValueError(f"{name!r} is the target, so it can have no other role.")
 
     rest, is_positive = labelled.drop(columns=name), (y == pos_label).to_numpy()
+    weights = None if weight is None else _weights(rest, weight, is_positive)
     survey = Survey.of(rest, is_positive, told)
     X = survey.schema(rest)
     if (column := next((c for c in kept if c not in X), None)) is not None:
@@ -266,9 +284,10 @@ def inspect_table(
         Workload.of(X, is_positive).too_slow(),
         [f for f in warnings if f.rule != GIVEAWAY or f.column not in kept],
         spelling_findings(name, Spelling.of(labelled[name]))
+        + merged_classes(labelled[name], y != pos_label)
         + survey.findings
         + ordering.findings,
         f"{len(y):,} rows. The positive class is {name} = {pos_label!r}: "
         f"{positives:,} rows, or {positives / len(y):.1%}.",
-        _Rows(X, y, groups, ordering.time),
+        _Rows(X, y, groups, ordering.time, weights),
     )

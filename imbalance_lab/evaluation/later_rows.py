@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from ..metrics.confusion import Confusion
 from ..metrics.goals import Goal, UnreachableGoal
 from .comparison import Comparison
 from .crossfit import Scored
-from .expected import ends_of_rates, rates
+from .expected import ends_of_rates
 from .tuning import HeldOut
 
 _AREAS = {"roc_auc": "AUC", "average_precision": "AP"}
+_RATES = ("precision", "recall", "flagged", "goal_value")
 
 
 def _at_one_threshold(later: Scored, shuffled: Scored, goal: Goal) -> str:
@@ -21,12 +21,11 @@ def _at_one_threshold(later: Scored, shuffled: Scored, goal: Goal) -> str:
         return ""
 
     def measured(rows: HeldOut) -> dict[str, tuple[float, float, float]]:
-        counts = Confusion.of(rows.positive, rows.scores >= threshold)
-        ends, seen = (
-            ends_of_rates(counts, goal, rows.design_effect),
-            rates(counts, goal),
-        )
-        return {n: (seen[n], np.nanmin(ends[n]), np.nanmax(ends[n])) for n in seen}
+        flags = rows.truth.flags(rows.scores, threshold)
+        ends = ends_of_rates(rows.truth, flags, goal, rows.design_effect)
+        return {
+            n: (ends[n][-1], np.nanmin(ends[n]), np.nanmax(ends[n])) for n in _RATES
+        }
 
     words = {"flagged": "the share flagged", "goal_value": goal.quantity}
     higher_is_bad = {"flagged": True, "goal_value": not goal.higher_is_better}

@@ -10,12 +10,12 @@ from typing import Any
 
 import numpy as np
 
-from ..validation.labels import Mask
+from ..metrics.truth import Truth
 from .crossfit import Scored
 from .fitting import Scores
 
 
-def by_fit(scored: Scored, measure: Callable[[Mask, Scores], Any]) -> list[Any]:
+def by_fit(scored: Scored, measure: Callable[[Truth, Scores], Any]) -> list[Any]:
     """Measure each test fold under each fit that held it out, the tested fit first."""
     plan = scored.plan
     found: dict[int, list[Any]] = {test.fold: [] for test in plan.tests}
@@ -23,7 +23,7 @@ def by_fit(scored: Scored, measure: Callable[[Mask, Scores], Any]) -> list[Any]:
         for fold in found.keys() & folds:
             rows = plan.fold_of_row == fold
             scores = scored.fits[train].scores[rows]
-            found[fold].append(measure(scored.positive[rows], scores))
+            found[fold].append(measure(scored.truth.take(rows), scores))
     return [np.array(values) for values in found.values()]
 
 

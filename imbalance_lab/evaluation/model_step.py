@@ -9,7 +9,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.utils.metaestimators import available_if
 
 from ..validation.estimators import comes_from, parts, settings
-from .weights import balance
+from .weights import balance, weight_argument
 
 Method = TypeVar("Method")
 
@@ -70,14 +70,16 @@ class ModelStep(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.pos_label = pos_label
         self.weighted = weighted
 
-    def fit(self, X: Any, y: NDArray[Any]) -> "ModelStep":
+    def fit(self, X: Any, y: NDArray[Any], sample_weight: Any = None) -> "ModelStep":
         self.classes_ = np.unique(y)
         if self.pos_label is not None:
             y = (y == self.pos_label).astype(np.int64)
         model = clone(self.estimator)
-        self.estimator_ = model.fit(
-            X, y, **(balance(model, y) if self.weighted else {})
-        )
+        arguments = balance(model, y) if self.weighted else {}
+        if sample_weight is not None:
+            name = weight_argument(model)
+            arguments[name] = sample_weight * arguments.get(name, 1)
+        self.estimator_ = model.fit(X, y, **arguments)
         return self
 
     @property

@@ -1,6 +1,5 @@
-"""What a model remembers of its training columns, and its checks on new rows."""
+"""What a model remembers of its training columns, so that new rows can match."""
 
-import warnings
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,19 +11,15 @@ from ..tables.dataset import Dataset, Form
 from ..validation.features import (
     MOST_CATEGORIES,
     as_features,
-    category_codes,
     is_frame,
     to_pandas,
 )
-from ..validation.wording import counted
 from .pipelines import encoded_columns, used_columns
 
-# Fewer cells than this cannot show that a whole column has changed.
-_TELLING = 5
-_TYPICAL = [0.02, 0.2, 0.5, 0.8, 0.98]
+TYPICAL = [0.02, 0.2, 0.5, 0.8, 0.98]
 
 
-def _holds_text(column: pd.Series) -> bool:
+def holds_text(column: pd.Series) -> bool:
     return column.dtype.kind == "O" and any(isinstance(v, str) for v in column.unique())
 
 
@@ -48,15 +43,13 @@ class Column:
     def of(cls, column: pd.Series, is_code: bool, is_document: bool) -> "Column":
         cells = (column.replace("", None) if is_document else column).dropna()
         filled = len(cells) / len(column)
-        known = cls(
-            column.name, _holds_text(cells), filled, [], dtype=str(column.dtype)
-        )
+        known = cls(column.name, holds_text(cells), filled, [], dtype=str(column.dtype))
         if is_document or cells.empty:
             return replace(known, values=[""] if is_document else [])
         if column.dtype.kind == "M":
             return replace(known, values=[str(cells.median().floor("D"))])
         if column.dtype.kind in "iuf" and not is_code:
-            typical = np.quantile(cells.to_numpy(), _TYPICAL, method="lower")
+            typical = np.quantile(cells.to_numpy(), TYPICAL, method="lower")
             return replace(known, values=typical.tolist())
         shares = cells.value_counts(normalize=True).loc[lambda share: share > 0]
         # Where most values occur once, new ones are usual, and the list would be rows.
@@ -81,51 +74,12 @@ class Column:
             known = self.order or []
             new = [v for v in column.dropna().unique().tolist() if v not in known]
             return column.astype(object).astype(pd.CategoricalDtype([*known, *new]))
-        if self.dtype == "str" and (_holds_text(column) or column.isna().all()):
+        if self.dtype == "str" and (holds_text(column) or column.isna().all()):
             return column.astype("str")
         if column.isna().all():
             is_object = self.is_text or self.dtype in ("object", "bool")
             return pd.Series(np.nan, column.index, object if is_object else float)
         return column
-
-    def check(self, column: pd.Series) -> None:
-        """Refuse a column that the model would misread, and warn of a few odd cells."""
-        cells = (column.replace("", None) if self.is_document else column).dropna()
-        usual = self.filled * len(column)
-        if usual >= _TELLING and len(cells) < usual / 10:
-            raise ValueError(
-                f"Column {self.name!r} is empty in {1 - len(cells) / len(column):.0%} "
-                f"of these rows, against {1 - self.filled:.0%} in training. Fill it "
-                "in, or train a model without it."
-            )
-        if column.dtype.kind == "M" and self.values and "datetime" not in self.dtype:
-            raise ValueError(f"Column {self.name!r} held no dates in training.")
-        if len(cells) and self.values and self.is_text != _holds_text(cells):
-            kind = "text" if self.is_text else "numbers"
-            raise ValueError(
-                f"Column {self.name!r} held {kind} in training, but does not now."
-            )
-        if self.shares is not None:
-            self._check_categories(cells, self.shares)
-
-    def _check_categories(self, cells: pd.Series, shares: list[float]) -> None:
-        codes = category_codes(cells, self.values)
-        if not (count := int(np.count_nonzero(codes < 0))):
-            return
-        examples = cells[codes < 0].astype(object).value_counts().index[:3].tolist()
-        found = (
-            f"Column {self.name!r} has {counted(count, 'row')} of {len(cells):,} with "
-            f"a category that training never saw, such as {examples}."
-        )
-        is_absent = np.bincount(codes[codes >= 0], minlength=len(shares)) == 0
-        due = np.multiply(shares, len(cells)) * is_absent
-        # About as many strangers as a common category has lost: it was renamed.
-        is_lost = (due >= 2 * _TELLING) & (due <= 3 * count)
-        if is_lost.any() or count >= max(_TELLING, (len(cells) + 1) / 2):
-            lost = [self.values[place] for place in np.flatnonzero(is_lost)]
-            hint = f" No row has {lost[:3]}." if lost else ""
-            raise ValueError(f"{found}{hint} Use the old names, or train a new model.")
-        warnings.warn(f"{found} Their scores are less sure.", stacklevel=2)
 
 
 @dataclass(frozen=True)
@@ -150,7 +104,7 @@ class Layout:
                 columns.append(
                     Column.of(column, name in codes, is_document)
                     if name in used
-                    else Column(name, _holds_text(column), 0, [])
+                    else Column(name, holds_text(column), 0, [])
                 )
         return cls(data.form, frame.shape[1], columns)
 
@@ -179,11 +133,4 @@ class Layout:
             given = rows[column.name]
             if (typed := column.retyped(given)) is not given:
                 rows[column.name] = typed
-        return rows
-
-    def checked(self, X: Any) -> Any:
-        """Return `matched` rows, unless a column no longer holds what it did."""
-        rows = self.matched(X)
-        for column in self.columns:
-            column.check(rows[column.name])
         return rows

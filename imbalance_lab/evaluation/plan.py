@@ -166,3 +166,16 @@ def make_plan(data: Dataset, cv: Any, random_state: int) -> Plan:
             )
         fewest = min(fewest, per_fold.min())
     return Plan.nested(of_row, units, reason, fewest >= _PLENTIFUL)
+
+
+def check_weighted_folds(plan: Plan, data: Dataset) -> None:
+    """Refuse weights that leave a fold with one class."""
+    if data.weights is None:
+        return
+    for fold in {fold for folds in plan.fits().values() for fold in folds}:
+        rows = plan.rows(fold)
+        if not np.bincount(data.positive[rows], data.weights[rows], 2).all():
+            raise ValueError(
+                "In one fold, every row of a class has the weight 0, so it cannot be "
+                "scored. Remove the rows that weigh nothing."
+            )

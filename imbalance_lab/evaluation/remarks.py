@@ -4,30 +4,15 @@ import math
 
 import numpy as np
 
+from ..auditing import probabilities
 from ..metrics.goals import Goal, UnreachableGoal
-from ..validation.labels import Mask
-from ..validation.wording import counted, option
+from ..metrics.margins import floor_of
+from ..validation.wording import counted, option, percent
 from .crossfit import Scored
-from .fitting import Scores
-from .margins import floor_of
 from .thinning import ThinnedStep
+from .trial import Trial
 
-_GROUPS = 5
-_MOST_MISPLACED = 0.2
-_FEWEST_POSITIVES = 50
-
-
-def misplaced_share(positive: Mask, scores: Scores) -> float:
-    """Say how far scores are from probabilities, as a share of the positives.
-
-    The rows go into groups by score that each promise as many positives. The
-    distance is the sum of the gaps between what is promised and what is there.
-    """
-    values, place = np.unique(scores, return_inverse=True)
-    promised = values * np.bincount(place)
-    share_below = (promised.cumsum() - promised) / (promised.sum() or 1)
-    group = (share_below * _GROUPS).astype(np.intp)[place]
-    return float(np.abs(np.bincount(group, scores - positive)).sum() / positive.sum())
+_MOVED = 1.5  # times the share of positives
 
 
 def doubt_about_probabilities(choice: Scored) -> str:
@@ -35,19 +20,7 @@ def doubt_about_probabilities(choice: Scored) -> str:
     if not hasattr(choice.candidate.pipeline, "predict_proba"):
         return "The scores are not probabilities: this model gives none."
     test = choice.held_out(*choice.plan.tests)
-    error, positives = misplaced_share(test.positive, test.scores), test.positive.sum()
-    if error <= _MOST_MISPLACED and positives >= _FEWEST_POSITIVES:
-        return ""
-    by_chance = math.sqrt(_GROUPS / positives)
-    if error <= max(_MOST_MISPLACED, 1.5 * by_chance):
-        return (
-            "Do not read the scores as probabilities: there are too few positives to "
-            "show that they are."
-        )
-    return (
-        "The scores are not probabilities: on held-out rows, the counts that they "
-        f"promise are off by {error:.0%} of the positives."
-    )
+    return probabilities.doubt_about_probabilities(test.truth, test.scores)
 
 
 def unpromised_floor(choice: Scored, goal: Goal) -> str:
@@ -76,6 +49,8 @@ def thinned(scored: Scored) -> str:
     if scored.failure or not isinstance(pipeline[-1], ThinnedStep):
         return ""
     negatives, positives = pipeline[-1].kept
+    if negatives == positives == 1:
+        return ""
     of_positives = "all" if positives == 1 else f"{positives:.0%}"
     return (
         f"To save time, {scored.candidate.model} is trained on {negatives:.0%} of the "
@@ -88,4 +63,21 @@ def shuffled_drift(evidence: str) -> str:
         f"The folds ignore order, but the rows drift: {evidence}. If that order is "
         f"time, these figures may be too good; test on later rows with "
         f"{option('time')}."
+    )
+
+
+def moving_prevalence(trial: Trial) -> str:
+    """Say so if the share of positives clearly differs between the tested periods."""
+    truth, periods = trial.truth, trial.round_of_row
+    shares = np.bincount(periods, truth.each * truth.positive) / np.bincount(
+        periods, truth.each
+    )
+    ends = [shares.argmin(), shares.argmax()]
+    by_chance = 3 * np.sqrt(np.sum(1 / np.bincount(periods, truth.positive)[ends]))
+    if np.log(shares.max() / shares.min()) < max(np.log(_MOVED), by_chance):
+        return ""
+    return (
+        f"The share of positives changed from period to period: "
+        f"{', '.join(map(percent, shares))}. If it moves on, new rows can fall outside "
+        "these ranges."
     )

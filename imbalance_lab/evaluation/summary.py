@@ -7,10 +7,8 @@ import numpy as np
 import pandas as pd
 
 from ..metrics.calibration import brier_score
-from ..metrics.confusion import NOTHING_FLAGGED, Confusion
+from ..metrics.confusion import NOTHING_FLAGGED
 from ..metrics.goals import Goal, UnreachableGoal
-from ..metrics.ranking import Ranking
-from ..metrics.thresholds import flag
 from .crossfit import Scored
 from .plan import Round
 from .tuning import tuned_threshold
@@ -45,14 +43,21 @@ def _sampler_note(before: tuple[int, ...], after: tuple[int, ...]) -> str:
     return ""
 
 
-def round_result(scored: Scored, each: Round, goal: Goal) -> dict[str, Any]:
+def round_threshold(scored: Scored, each: Round, goal: Goal) -> float:
+    """Set the threshold of the model that a round tests, from its tuning rows."""
+    tuning = scored.held_out(*each.tuning)
+    own = scored.fits[each.test.train].scores[tuning.rows]
+    return tuned_threshold(goal, tuning, own)
+
+
+def _round_result(scored: Scored, each: Round, goal: Goal) -> dict[str, Any]:
     """Measure one candidate on one round's test rows."""
     if scored.failure:
         return {"note": scored.failure}
     test, fit = scored.plan.rows(each.test.fold), scored.fits[each.test.train]
-    truth, scores = scored.positive[test], fit.scores[test]
-    ranking = Ranking.of(truth, scores)
-    default = Confusion.of(truth, fit.default_flags)
+    truth, scores = scored.truth.take(test), fit.scores[test]
+    ranking = truth.ranking(scores)
+    default = truth.counts(fit.default_flags)
     row = {
         "roc_auc": ranking.roc_auc(),
         "average_precision": ranking.average_precision(),
@@ -64,18 +69,17 @@ def round_result(scored: Scored, each: Round, goal: Goal) -> dict[str, Any]:
     row |= zip(COUNTS, (*fit.given, *(fit.resampled or fit.given)), strict=True)
     notes = [_sampler_note(fit.given, fit.resampled)] if fit.resampled else []
     if hasattr(scored.candidate.pipeline, "predict_proba"):
-        row["brier"] = brier_score(truth, scores)
+        row["brier"] = brier_score(truth.positive, scores, sample_weight=truth.weights)
     else:
         notes.append("no probabilities, so no Brier score")
     if np.isnan(default.precision):
         notes.append(f"default cut: {NOTHING_FLAGGED}")
     try:
-        tuning = scored.held_out(*each.tuning)
-        threshold = tuned_threshold(goal, tuning, fit.scores[tuning.rows])
+        threshold = round_threshold(scored, each, goal)
     except UnreachableGoal:
         notes.append("no threshold met the floor on the tuning rows")
     else:
-        tuned = Confusion.of(truth, flag(scores, threshold, goal.budget))
+        tuned = truth.counts(truth.flags(scores, threshold, goal.budget))
         row |= {
             "threshold": threshold,
             "f1_tuned": tuned.f_score(),
@@ -92,7 +96,7 @@ def round_result(scored: Scored, each: Round, goal: Goal) -> dict[str, Any]:
 def fold_table(results: Mapping[str, Scored], goal: Goal) -> pd.DataFrame:
     """Score each candidate in each round."""
     rows = [
-        {"strategy": name, "fold": number} | round_result(scored, each, goal)
+        {"strategy": name, "fold": number} | _round_result(scored, each, goal)
         for name, scored in results.items()
         for number, each in enumerate(scored.plan.rounds)
     ]

@@ -55,8 +55,4 @@ def training_rows(pipeline: Any, data: Dataset) -> Dataset:
     """Return the rows that a candidate's pipeline is to be fitted on."""
     if not isinstance(step := pipeline[-1], ThinnedStep):
         return data
-    rng, is_kept = np.random.default_rng(step.random_state), np.zeros(len(data), bool)
-    for members, share in zip((~data.positive, data.positive), step.kept, strict=True):
-        rows = np.flatnonzero(members)
-        is_kept[rng.choice(rows, math.ceil(share * len(rows)), replace=False)] = True
-    return data.take(is_kept)
+    return data.sample(step.kept, step.random_state)

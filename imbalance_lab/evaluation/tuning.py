@@ -5,15 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
-from ..metrics.confusion import Confusion
 from ..metrics.goals import Goal
 from ..metrics.jackknife import design_effect
+from ..metrics.margins import SafePoint, safe_point
 from ..metrics.ranking import Ranking
-from ..metrics.thresholds import flag
+from ..metrics.truth import Truth
 from ..tables.dataset import Ids
 from ..validation.labels import Mask
 from .fitting import Scores
-from .margins import SafePoint, safe_point
 
 # A model that makes fewer than this share of the held-out ranking errors on its own
 # training rows has memorised them, and its scores there say nothing of new rows.
@@ -28,18 +27,18 @@ class HeldOut:
     """Rows, with the scores of models that were not trained on them."""
 
     rows: Mask  # which of the table's rows these are
-    positive: Mask
+    truth: Truth
     scores: Scores
     fold_of_row: Ids
     units: Ids
 
     @cached_property
     def ranking(self) -> Ranking:
-        return Ranking.of(self.positive, self.scores)
+        return self.truth.thresholds(self.scores)
 
     @cached_property
     def design_effect(self) -> float:
-        return design_effect(self.positive, self.scores, self.units)
+        return design_effect(self.truth.positive, self.scores, self.units)
 
     def best(self, goal: Goal) -> SafePoint:
         return safe_point(self.ranking, goal, self.design_effect)
@@ -56,8 +55,11 @@ def is_like_new_rows(held_out: HeldOut, own: Scores) -> bool:
     has_few_steps = len(np.unique(own)) < np.sqrt(len(own))
     if has_few_steps and len(np.unique(held_out.scores)) > 0.7 * by_fold:
         return True
-    own_errors = 1 - Ranking.of(held_out.positive, own).roc_auc()
-    return own_errors >= _FAIR_SHARE_OF_ERRORS * (1 - held_out.ranking.roc_auc())
+    own_errors, usual_errors = (
+        1 - Ranking.of(held_out.truth.positive, scores).roc_auc()
+        for scores in (own, held_out.scores)
+    )
+    return own_errors >= _FAIR_SHARE_OF_ERRORS * usual_errors
 
 
 def _is_misplaced(threshold: float, held_out: Scores, own: Scores) -> bool:
@@ -88,25 +90,25 @@ def tuned_threshold(goal: Goal, held_out: HeldOut, own: Scores) -> float:
     a score, and each fold's model puts that score in a slightly different place; or
     where the scale of the scores changes from fit to fit.
     """
-    usual = held_out.best(goal).point.threshold
-    is_off = _is_misplaced(usual, held_out.scores, own)
+    usual, truth = held_out.best(goal).point.threshold, held_out.truth
+    is_off = _is_misplaced(usual, truth.priority(held_out.scores), truth.priority(own))
     if not is_off or not is_like_new_rows(held_out, own):
         return usual
     # A row's place in a batch can change its last digit, so stay between two scores.
     own = own.round(_DIGITS)
-    moved = Ranking.of(held_out.positive, _on_own_scale(held_out, own))
+    moved = truth.thresholds(_on_own_scale(held_out, own))
     threshold = safe_point(moved, goal, held_out.design_effect).point.threshold
+    own = truth.priority(own)
     below = own[own < threshold].max(initial=own.min() - 10.0**-_DIGITS * 100)
     if below < usual <= threshold:
         return usual
     return float((threshold + below) / 2)
 
 
-def own_result(
+def own_flags(
     held_out: HeldOut, own: Scores, threshold: float, budget: float | None
-) -> Confusion:
+) -> Mask:
     """Estimate what one model does at its threshold, from the rows that set it."""
-    if not is_like_new_rows(held_out, own):
-        return Confusion.of(held_out.positive, flag(held_out.scores, threshold, budget))
-    moved = _on_own_scale(held_out, own)
-    return Confusion.of(held_out.positive, flag(moved, threshold, budget))
+    is_fair = is_like_new_rows(held_out, own)
+    scores = _on_own_scale(held_out, own) if is_fair else held_out.scores
+    return held_out.truth.flags(scores, threshold, budget)

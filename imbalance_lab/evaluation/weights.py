@@ -54,3 +54,23 @@ def balance(model: Any, y: NDArray[Any]) -> dict[str, Any]:
     raise ValueError(
         f"{type(model).__name__} accepts neither class_weight nor sample_weight."
     )
+
+
+def weight_argument(model: Any) -> str:
+    """Name the argument through which a model's `fit` takes the rows' weights."""
+    if isinstance(model, Pipeline):
+        for _, step in model.steps:
+            if hasattr(step, "fit_resample"):
+                raise ValueError(
+                    f"Weights cannot follow the rows through {type(step).__name__}. "
+                    "Take it out of the pipeline, and pass it in strategies."
+                )
+        name, last = model.steps[-1]
+        return f"{name}__{weight_argument(last)}"
+    if has_fit_parameter(model, "sample_weight") or hasattr(model, "estimators"):
+        return "sample_weight"
+    if hasattr(model, "estimator"):  # a search passes its arguments on
+        return weight_argument(model.estimator)
+    raise ValueError(
+        f"{type(model).__name__} does not accept sample_weight. Use another model."
+    )

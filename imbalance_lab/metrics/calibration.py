@@ -8,14 +8,21 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from ..validation.scores import as_scores, check_probabilities, labelled_scores
+from ..validation.amounts import Amounts
+from ..validation.labels import Mask
+from ..validation.scores import as_scores, check_probabilities, weighted_scores
 from .intervals import proportion_interval
+from .weighting import Bins, reweighted, row_size
 
 _FEWEST_TO_HALVE = 10  # positives
 
 
 def brier_score(
-    y_true: ArrayLike, y_score: ArrayLike, *, pos_label: Hashable | None = None
+    y_true: ArrayLike,
+    y_score: ArrayLike,
+    *,
+    sample_weight: ArrayLike | None = None,
+    pos_label: Hashable | None = None,
 ) -> float:
     """Return the mean squared gap between probability and outcome; lower is better.
 
@@ -24,9 +31,11 @@ def brier_score(
     >>> lab.brier_score([0, 1], [0.5, 0.75])
     0.15625
     """
-    positive, scores = labelled_scores(y_true, y_score, pos_label)
+    positive, scores, weights = weighted_scores(
+        y_true, y_score, pos_label, sample_weight
+    )
     errors = check_probabilities(scores) - positive
-    return float(np.mean(np.square(errors, out=errors)))
+    return float(np.average(np.square(errors, out=errors), weights=weights))
 
 
 def _hits(ordered: NDArray[Any], positives: NDArray[Any], ends: NDArray[Any]) -> Any:
@@ -53,11 +62,29 @@ def _spread(
     return ends
 
 
+def _weighted_groups(
+    tops: NDArray[Any], positive: Mask, scores: NDArray[Any], weights: Amounts
+) -> tuple[Any, Any, Any, Any]:
+    """Return each group's mean score, and its share of positives with both ends."""
+    group = tops.searchsorted(scores)
+    hits, misses = (
+        Bins.of(group[rows], weights[rows], len(tops)) for rows in (positive, ~positive)
+    )
+    sizes = [row_size(c.weights, c.squares, c.typical) for c in (hits, misses)]
+    found, total = hits.weights / sizes[0], hits.weights + misses.weights
+    rows = found + misses.weights / sizes[1]
+    low, high = (
+        reweighted(e, *sizes) for e in proportion_interval(found / rows, rows, 0.975)
+    )
+    return np.bincount(group, weights * scores) / total, hits.weights / total, low, high
+
+
 def reliability_table(
     y_true: ArrayLike,
     y_score: ArrayLike,
     *,
     bins: int = 10,
+    sample_weight: ArrayLike | None = None,
     pos_label: Hashable | None = None,
 ) -> pd.DataFrame:
     """Group rows by score, and set each group's promise beside what happened.
@@ -83,7 +110,9 @@ def reliability_table(
     """
     if not isinstance(bins, Integral) or bins < 1:
         raise ValueError(f"bins must be an integer of 1 or more, got {bins!r}.")
-    positive, scores = labelled_scores(y_true, y_score, pos_label)
+    positive, scores, weights = weighted_scores(
+        y_true, y_score, pos_label, sample_weight
+    )
     scores = check_probabilities(scores)
     ordered = np.sort(scores)
     edges = np.percentile(ordered, np.linspace(0, 1, bins + 1)[1:] * 100)
@@ -95,9 +124,14 @@ def reliability_table(
     positives = np.sort(scores[positive])
     ends = _spread(ordered, positives, ends[ends > 0], bins)
     rows = np.diff(ends, prepend=0)
-    observed = _hits(ordered, positives, ends) / rows
-    low, high = proportion_interval(observed, rows, 0.975)
-    predicted = np.add.reduceat(ordered, ends - rows) / rows
+    if weights is None:
+        observed = _hits(ordered, positives, ends) / rows
+        low, high = proportion_interval(observed, rows, 0.975)
+        predicted = np.add.reduceat(ordered, ends - rows) / rows
+    else:
+        predicted, observed, low, high = _weighted_groups(
+            ordered[ends - 1], positive, scores, weights
+        )
     return pd.DataFrame(
         {
             "rows": rows,

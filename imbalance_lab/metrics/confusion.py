@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from ..validation.amounts import Amounts, as_weights
 from ..validation.labels import Mask, flagged_rows
 
 NOTHING_FLAGGED = "nothing flagged, so precision is undefined"
@@ -23,8 +24,10 @@ class Confusion:
     tn: Any
 
     @classmethod
-    def of(cls, positive: Mask, flagged: Mask) -> "Confusion":
-        tn, fp, fn, tp = np.bincount(2 * positive + flagged, minlength=4).tolist()
+    def of(
+        cls, positive: Mask, flagged: Mask, weights: Amounts | None = None
+    ) -> "Confusion":
+        tn, fp, fn, tp = np.bincount(2 * positive + flagged, weights, 4).tolist()
         return cls(tp, fp, fn, tn)
 
     @property
@@ -52,6 +55,13 @@ class Confusion:
     def f1(self) -> Any:
         return self.f_score()
 
+    @property
+    def mcc(self) -> Any:
+        """Matthews' correlation, between being flagged and being positive."""
+        spread = self.flagged * (self.fn + self.tn) * (self.tp + self.fn) * 1.0
+        agreement = self.tp * self.tn - self.fp * self.fn
+        return agreement / np.sqrt(spread * (self.fp + self.tn))
+
     def at_prevalence(self, share: float) -> "Confusion":
         """Return the shares of all rows if positives made up `share` of them."""
         caught, alarmed = share * self.recall, (1 - share) * self.fpr
@@ -63,10 +73,18 @@ class Confusion:
         return found / (found + beta**2 * self.fn + self.fp)
 
 
+@dataclass(frozen=True)
+class Priced(Confusion):
+    """The four counts, and what the mistakes cost where each row has its own price."""
+
+    cost: Any
+
+
 def scorecard(
     y_true: ArrayLike,
     predictions: Mapping[str, ArrayLike],
     *,
+    sample_weight: ArrayLike | None = None,
     pos_label: Hashable | None = None,
 ) -> pd.DataFrame:
     """Tabulate the four counts, accuracy, precision, recall and F1.
@@ -95,7 +113,9 @@ def scorecard(
         )
     rows = {}
     for name, y_pred in predictions.items():
-        counts = Confusion.of(*flagged_rows(y_true, y_pred, pos_label))
+        positive, flags = flagged_rows(y_true, y_pred, pos_label)
+        weights = None if sample_weight is None else as_weights(sample_weight, positive)
+        counts = Confusion.of(positive, flags, weights)
         rows[name] = vars(counts) | {
             "accuracy": (counts.tp + counts.tn) / counts.rows,
             "precision": counts.precision,

@@ -10,7 +10,11 @@ from .thresholds import threshold_table
 
 
 def roc_points(
-    y_true: ArrayLike, y_score: ArrayLike, *, pos_label: Hashable | None = None
+    y_true: ArrayLike,
+    y_score: ArrayLike,
+    *,
+    sample_weight: ArrayLike | None = None,
+    pos_label: Hashable | None = None,
 ) -> pd.DataFrame:
     """Return the ROC curve: ``threshold``, ``fpr`` and ``tpr``, from (0, 0) to (1, 1).
 
@@ -22,7 +26,9 @@ def roc_points(
     1        0.7  0.0  1.0
     2        0.2  1.0  1.0
     """
-    table = threshold_table(y_true, y_score, pos_label=pos_label)
+    table = threshold_table(
+        y_true, y_score, sample_weight=sample_weight, pos_label=pos_label
+    )
     columns = {
         "threshold": np.append(np.inf, table["threshold"]),
         "fpr": np.append(0, table["fpr"]),

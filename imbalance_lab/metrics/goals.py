@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from .confusion import Confusion
+from .confusion import Confusion, Priced
 
 
 class UnreachableGoal(ValueError):
@@ -41,6 +41,11 @@ class Goal(ABC):
     @property
     def budget(self) -> float | None:
         """The largest share of any batch of rows that may be flagged."""
+        return None
+
+    @property
+    def row_prices(self) -> tuple[Any, Any] | None:
+        """The prices of a false alarm and of a miss, if they differ between rows."""
         return None
 
 
@@ -78,28 +83,47 @@ class MaxF(Goal):
         return counts.f_score(self.beta)
 
 
+def price_name(price: Any) -> float | str:
+    """Return a price that is one number as it is, and otherwise its column's name."""
+    if isinstance(price, str) or not np.ndim(price):
+        return price  # type: ignore[no-any-return]
+    return str(getattr(price, "name", None) or "cost")
+
+
 @dataclass(frozen=True)
 class MinCost(Goal):
-    """Goal: the lowest cost per row, given the price of each kind of mistake."""
+    """Goal: the lowest cost per row, given the price of each kind of mistake.
 
-    false_positive: float
-    false_negative: float
+    In `compare` and `audit`, a price may differ from row to row: give a column, or in
+    `compare` the name of one in ``X``. Each row then has a threshold of its own; see
+    :ref:`row-costs`.
+    """
+
+    false_positive: Any
+    false_negative: Any
     higher_is_better = False
     quantity = "cost per row"
 
     def __post_init__(self) -> None:
-        _check_positive("false_positive", self.false_positive)
-        _check_positive("false_negative", self.false_negative)
+        for name, price in vars(self).items():
+            if not isinstance(price_name(price), str):
+                _check_positive(name, price)
+
+    @property
+    def row_prices(self) -> tuple[Any, Any] | None:
+        prices = self.false_positive, self.false_negative
+        return prices if any(isinstance(price_name(p), str) for p in prices) else None
 
     @property
     def aim(self) -> str:
-        prices = (
-            f"{self.false_positive:g} a false alarm and {self.false_negative:g} a miss"
+        alarm, miss = (
+            f"the row's {name!r}" if isinstance(name, str) else f"{name:g}"
+            for name in map(price_name, vars(self).values())
         )
-        return f"the lowest cost per row, at {prices}"
+        return f"the lowest cost per row, at {alarm} a false alarm and {miss} a miss"
 
     @property
-    def break_even(self) -> float:
+    def break_even(self) -> Any:
         """Elkan's threshold, the best cut for calibrated probabilities.
 
         Examples
@@ -107,9 +131,18 @@ class MinCost(Goal):
         >>> lab.MinCost(false_positive=10, false_negative=70).break_even
         0.125
         """
+        if any(isinstance(price, str) for price in vars(self).values()):
+            raise ValueError("break_even needs the prices, and not a column's name.")
         return self.false_positive / (self.false_positive + self.false_negative)
 
     def total(self, counts: Confusion) -> Any:
+        if isinstance(counts, Priced):
+            return counts.cost
+        if self.row_prices:
+            raise ValueError(
+                "Costs from a column give each row its own threshold, so no single one "
+                "is best. Use audit or compare, or give one number for each cost."
+            )
         return self.false_positive * counts.fp + self.false_negative * counts.fn
 
     def value(self, counts: Confusion) -> Any:

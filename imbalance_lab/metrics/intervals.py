@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import special
 
 from .ranking import Ranking, rank
-from .tally import Counts
+from .weighting import Bins
 
 
 class Interval(NamedTuple):
@@ -40,47 +40,50 @@ def check_two_of_each(positives: int, negatives: int) -> None:
 
 
 def rank_for_interval(
-    y_true: ArrayLike, y_score: ArrayLike, pos_label: Hashable | None
+    y_true: ArrayLike,
+    y_score: ArrayLike,
+    pos_label: Hashable | None,
+    sample_weight: ArrayLike | None = None,
 ) -> Ranking:
     """Check and rank a caller's scores, with enough rows to have a spread."""
-    ranking = rank(y_true, y_score, pos_label)
-    check_two_of_each(ranking.n_positive, ranking.n_negative)
+    ranking = rank(y_true, y_score, pos_label, sample_weight)
+    check_two_of_each(*(bins.rows for bins in ranking.bins()))
     return ranking
 
 
-def _bins(ranking: Ranking) -> tuple[Counts, Counts]:
-    """Count the positives and the negatives in the same bins of score, lowest first."""
-    negatives = ranking.negative_bins()
-    positives = np.zeros_like(negatives)
-    positives[1::2] = ranking.positives_at
-    return positives, negatives
+def _variance_of_mean(values: NDArray[np.float64], bins: Bins) -> float:
+    """Return the variance of a class's weighted sum of values, over its weight."""
+    spread = bins.squares @ values**2 - (bins.weights @ values) ** 2 / bins.rows
+    total = float(bins.weights.sum())
+    return max(0.0, float(spread / total**2 * bins.rows / (bins.rows - 1)))
 
 
-def _variance_of_mean(values: NDArray[np.float64], counts: Counts) -> float:
-    size = float(counts.sum())
-    return float(counts @ (values - counts @ values / size) ** 2 / (size * (size - 1)))
+def placements(ranking: Ranking) -> list[NDArray[np.float64]]:
+    """Say by how much a positive, then a negative, in each bin beats the AUC."""
+    positives, negatives = (bins.weights for bins in ranking.bins())
+    beats, loses_to = (
+        (np.cumsum(other) - other / 2) / other.sum() for other in (negatives, positives)
+    )
+    return [beats - ranking.roc_auc(), 1 - loses_to - ranking.roc_auc()]
 
 
 def auc_variance(ranking: Ranking) -> float:
     """DeLong's variance: how much each class's rows differ in the pairs they win."""
-    positives, negatives = _bins(ranking)
-    return sum(
-        _variance_of_mean((np.cumsum(other) - other / 2) / other.sum(), own)
-        for own, other in ((positives, negatives), (negatives, positives))
-    )
+    return sum(map(_variance_of_mean, placements(ranking), ranking.bins()))
 
 
 def average_precision_variance(ranking: Ranking) -> float:
     """The delta method's variance: how much each row moves the precisions below it."""
-    positives, negatives = _bins(ranking)
+    positives, negatives = (bins.weights for bins in ranking.bins())
     tp, fp = (np.cumsum(counts[::-1])[::-1] for counts in (positives, negatives))
-    flagged = np.maximum(tp + fp, 1)
+    flagged = np.where(tp + fp > 0, tp + fp, 1)
     precision = tp / flagged
     lift = precision + np.cumsum(positives * (1 - precision) / flagged)
     drag = (
         np.cumsum(positives * precision / flagged) * negatives.sum() / positives.sum()
     )
-    return _variance_of_mean(lift, positives) + _variance_of_mean(drag, negatives)
+    moves = lift - ranking.average_precision(), drag
+    return sum(map(_variance_of_mean, moves, ranking.bins()))
 
 
 def _lower_end(mean: float, variance: float, count: float, tail: float) -> float:
@@ -101,9 +104,42 @@ def _lower_end(mean: float, variance: float, count: float, tail: float) -> float
     )
 
 
-def _interval(mean: float, variance: float, count: int, tail: float) -> Interval:
-    low, mirrored = (_lower_end(m, variance, count, tail) for m in (mean, 1 - mean))
+def _interval(mean: float, variance: float, ranking: Ranking, tail: float) -> Interval:
+    rarer = min(bins.effective_rows for bins in ranking.bins())
+    low, mirrored = (_lower_end(m, variance, rarer, tail) for m in (mean, 1 - mean))
     return Interval(mean, min(low, mean), max(1 - mirrored, mean))
+
+
+def auc_ends(ranking: Ranking, tail: float) -> Interval:
+    return _interval(ranking.roc_auc(), auc_variance(ranking), ranking, tail)
+
+
+def _average_precision_ends(ranking: Ranking, tail: float) -> Interval:
+    area, variance = ranking.average_precision(), average_precision_variance(ranking)
+    interval = _interval(area, variance, ranking, tail)
+    # The worst next row may instead be a negative that outscores every positive.
+    tp, fp = ranking.counts()
+    worse = tp / (tp + fp + ranking.bins()[1].typical)
+    spoiled = float(np.average(worse, weights=ranking.positives_at))
+    low = _lower_end(area, variance, spoiled / max(area - spoiled, 1e-15), tail)
+    return interval._replace(low=min(low, interval.low))
+
+
+def area_intervals(
+    ranking: Ranking, tail: float, design_effect: float
+) -> dict[str, Interval]:
+    """Return both areas, with intervals that are wider where rows are alike."""
+    found = {
+        "roc_auc": auc_ends(ranking, tail),
+        "average_precision": _average_precision_ends(ranking, tail),
+    }
+    return {
+        name: Interval(
+            middle,
+            *(min(1, max(0, middle + (e - middle) * design_effect**0.5)) for e in ends),
+        )
+        for name, (middle, *ends) in found.items()
+    }
 
 
 def roc_auc_interval(
@@ -111,6 +147,7 @@ def roc_auc_interval(
     y_score: ArrayLike,
     *,
     confidence: float = 0.95,
+    sample_weight: ArrayLike | None = None,
     pos_label: Hashable | None = None,
 ) -> Interval:
     """Return ROC AUC with an interval that stays honest when positives are few.
@@ -127,9 +164,7 @@ def roc_auc_interval(
     (0.69, 1.0)
     """
     tail = upper_tail(confidence)
-    ranking = rank_for_interval(y_true, y_score, pos_label)
-    rarer = min(ranking.n_positive, ranking.n_negative)
-    return _interval(ranking.roc_auc(), auc_variance(ranking), rarer, tail)
+    return auc_ends(rank_for_interval(y_true, y_score, pos_label, sample_weight), tail)
 
 
 def proportion_interval(
@@ -149,6 +184,7 @@ def average_precision_interval(
     y_score: ArrayLike,
     *,
     confidence: float = 0.95,
+    sample_weight: ArrayLike | None = None,
     pos_label: Hashable | None = None,
 ) -> Interval:
     """Return average precision with an interval, for this share of positives.
@@ -162,12 +198,5 @@ def average_precision_interval(
     (0.39, 1.0)
     """
     tail = upper_tail(confidence)
-    ranking = rank_for_interval(y_true, y_score, pos_label)
-    rarer = min(ranking.n_positive, ranking.n_negative)
-    area, variance = ranking.average_precision(), average_precision_variance(ranking)
-    interval = _interval(area, variance, rarer, tail)
-    # The worst next row may instead be a negative that outscores every positive.
-    tp, fp = ranking.counts()
-    spoiled = float(np.average(tp / (tp + fp + 1), weights=ranking.positives_at))
-    low = _lower_end(area, variance, spoiled / (area - spoiled), tail)
-    return interval._replace(low=min(low, interval.low))
+    ranking = rank_for_interval(y_true, y_score, pos_label, sample_weight)
+    return _average_precision_ends(ranking, tail)

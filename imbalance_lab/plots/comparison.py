@@ -24,7 +24,8 @@ def plot_comparison(
     across = summary[["goal_default", "goal_value"]].to_numpy().T
     down = np.array([lanes - 0.26, lanes])
     ax.plot(across, down, color=COLORS["guide"], linewidth=0.7)
-    looks = {"default cut": "white", "tuned cut": COLORS["ink"]}
+    default = "default cut" if goal.budget is None else "default cut, with no budget"
+    looks = {default: "white", "tuned cut": COLORS["ink"]}
     for x, y, (label, face) in zip(across, down, looks.items(), strict=True):
         sns.scatterplot(
             x=x,

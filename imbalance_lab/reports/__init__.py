@@ -1,1 +1,1 @@
-"""A comparison as text, JSON or a page. Nothing is computed here."""
+"""Results as text, JSON or a page. Nothing is measured here."""

@@ -24,6 +24,7 @@ class Strategy:
     samplers: tuple[Any, ...] = ()
     weighted: bool = False
     lesson: str = ""
+    in_words: str = ""  # for a reader who has not met it
     # Given the rare class's share: the pairs of rows compared, as a share of all pairs.
     search: Callable[[float], float] | None = None
     growth: float = 1  # about how many times longer a fit takes
@@ -34,24 +35,44 @@ class Strategy:
 
 
 NAMED = {
-    "none": Strategy(lesson="09-threshold-tuning"),
-    "ros": Strategy((RandomOverSampler(),), lesson="03-random-oversampling", growth=2),
-    "smote": Strategy(
-        (SMOTE(),), lesson="04-smote", search=lambda rare: 6 * rare**2, growth=2
+    "none": Strategy(lesson="09-threshold-tuning", in_words="no remedy"),
+    "ros": Strategy(
+        (RandomOverSampler(),),
+        lesson="03-random-oversampling",
+        in_words="random oversampling: copies of positives",
+        growth=2,
     ),
-    "rus": Strategy((RandomUnderSampler(),), lesson="05-undersampling", growth=0.5),
+    "smote": Strategy(
+        (SMOTE(),),
+        lesson="04-smote",
+        in_words="SMOTE: made-up positives between real ones",
+        search=lambda rare: 6 * rare**2,
+        growth=2,
+    ),
+    "rus": Strategy(
+        (RandomUnderSampler(),),
+        lesson="05-undersampling",
+        in_words="random undersampling: fewer negatives",
+        growth=0.5,
+    ),
     "enn": Strategy(
         (EditedNearestNeighbours(),),
         lesson="06-enn",
+        in_words="edited nearest neighbours: no negatives next to positives",
         search=lambda rare: min(1, 7 * rare),
     ),
     "smoteenn": Strategy(
         (SMOTEENN(),),
         lesson="07-smoteenn",
+        in_words="SMOTE, then edited nearest neighbours",
         search=lambda rare: 6 * rare**2 + 2 * (1 - rare) ** 2,
         growth=2,
     ),
-    "class_weight": Strategy(weighted=True, lesson="08-class-weight"),
+    "class_weight": Strategy(
+        weighted=True,
+        lesson="08-class-weight",
+        in_words="class weights: positives count for more",
+    ),
 }
 STRATEGIES = tuple(NAMED)
 

@@ -33,7 +33,7 @@ _SIGNS = re.compile(
 _ACCOUNTANTS_MINUS = re.compile(r"^(?:\((.+)\)|(.+)-)$")
 _WITH_UNIT = re.compile(r"([-+]?[\d.,]*\d)( [^\W\d].{0,19}|[^\W\d]\D{0,9}| ?°\w?)")
 _CODE = re.compile(r"\d+[^\W\d]+")
-_DOTTED_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
+DOTTED_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 _EXACT_DIGITS = 15
 _PLAIN_WITH = {
     point: re.compile(rf"-?[0-9]{{1,{_EXACT_DIGITS}}}(?:[{point}][0-9]+)?")
@@ -259,7 +259,7 @@ def _might_be_thousands(distinct: Any) -> bool:
         if not isinstance(text, str):
             return False
         if "." in text:
-            if not _DOTTED_THOUSANDS.fullmatch(text.strip()):
+            if not DOTTED_THOUSANDS.fullmatch(text.strip()):
                 return False
             has_dotted = True
     return has_dotted and any(

@@ -1,7 +1,9 @@
 """`Dataset`: checked rows, and all that is known of each."""
 
+import math
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -9,6 +11,8 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
+from ..metrics.truth import Truth, negative_weight
+from ..validation.amounts import Amounts, as_weights
 from ..validation.features import as_features, is_documents, is_frame
 from ..validation.labels import (
     Mask,
@@ -40,6 +44,9 @@ class Dataset:
     classes: NDArray[Any]  # the negative one first
     groups: Ids | None
     form: Form  # what the caller passed, which is what a pipeline of theirs expects
+    weights: Amounts | None = None  # for training and for testing
+    negative_weight: float = 1  # for testing alone: it restores the real prevalence
+    costs: Amounts | None = None
 
     @classmethod
     def of(
@@ -48,6 +55,8 @@ class Dataset:
         y: ArrayLike,
         groups: ArrayLike | None = None,
         pos_label: Hashable | None = None,
+        sample_weight: ArrayLike | None = None,
+        prevalence: float | None = None,
     ) -> "Dataset":
         """Check a caller's rows. The rarer class is positive unless told."""
         positive = rare_positive(y, pos_label)[1]
@@ -58,7 +67,9 @@ class Dataset:
         if groups is not None:
             ids = label_codes(as_vector(groups, "groups"), "groups")[0]
             check_same_length(X=len(positive), groups=len(ids))
-        return cls(features, positive, classes, ids, form_of(X))
+        weights = None if sample_weight is None else as_weights(sample_weight, positive)
+        factor = negative_weight(positive, weights, prevalence)
+        return cls(features, positive, classes, ids, form_of(X), weights, factor)
 
     def __len__(self) -> int:
         return len(self.positive)
@@ -72,11 +83,29 @@ class Dataset:
         """Each row's class, as the caller names it."""
         return self.classes[self.positive.astype(np.intp)]
 
+    @cached_property
+    def truth(self) -> Truth:
+        """What scores and flags for these rows are judged against."""
+        truth = Truth(self.positive, self.weights, self.costs)
+        return truth.with_negatives_times(self.negative_weight)
+
     def take(self, rows: Mask) -> "Dataset":
         features = self.features[rows]
         if isinstance(features, pd.DataFrame):
             features = features.reset_index(drop=True)
-        groups = None if self.groups is None else self.groups[rows]
-        return replace(
-            self, features=features, positive=self.positive[rows], groups=groups
-        )
+        by_row = {
+            name: values[rows]
+            for name in ("positive", "groups", "weights", "costs")
+            if (values := getattr(self, name)) is not None
+        }
+        return replace(self, features=features, **by_row)
+
+    def sample(self, shares: tuple[float, float], random_state: int) -> "Dataset":
+        """Keep a random share of the negatives, and one of the positives."""
+        rng, is_kept = np.random.default_rng(random_state), np.zeros(len(self), bool)
+        for members, share in zip((~self.positive, self.positive), shares, strict=True):
+            rows = np.flatnonzero(members)
+            is_kept[rng.choice(rows, math.ceil(share * len(rows)), replace=False)] = (
+                True
+            )
+        return self.take(is_kept)

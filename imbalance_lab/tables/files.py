@@ -2,7 +2,7 @@
 
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable, Iterator
 from os import PathLike
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
@@ -12,13 +12,14 @@ import pandas as pd
 from ..validation.wording import option
 from .cells import CellReader, as_word, key
 from .formats.parquet import read_parquet
+from .formats.regular import RegularTable
 from .formats.text import read_text
 from .formats.workbook import read_workbook
 from .limits import check_size
 from .packed import PackedTable
 from .reading import Reading
 
-Cells = pd.DataFrame | PackedTable
+Cells = pd.DataFrame | PackedTable | RegularTable
 
 _UNREAD = (
     ".7z",
@@ -57,12 +58,12 @@ def _only_table(archive: zipfile.ZipFile) -> zipfile.ZipInfo:
     return (tables or others)[0]
 
 
-def _read_archive(path: Path, reading: Reading) -> Cells:
+def _read_archive(path: Path, reading: Reading) -> Iterator[Cells]:
     try:
         with zipfile.ZipFile(path) as archive, TemporaryDirectory() as scratch:
             entry = _only_table(archive)
             check_size(entry.file_size, "bytes")
-            return _cells(Path(archive.extract(entry, scratch)), reading)
+            yield from read_cells(Path(archive.extract(entry, scratch)), reading)
     except (zipfile.BadZipFile, zlib.error, RuntimeError) as error:
         raise ValueError(
             f"{path.name} cannot be read as an archive: {error}"
@@ -70,20 +71,49 @@ def _read_archive(path: Path, reading: Reading) -> Cells:
 
 
 # Any other ending is text.
-READERS: dict[str, Callable[[Path, Reading], Cells]] = {
+READERS: dict[str, Callable[[Path, Reading], Iterator[Cells]]] = {
     **dict.fromkeys((".parquet", ".pq"), read_parquet),
     **dict.fromkeys((".xlsx", ".xlsm", ".xls", ".ods"), read_workbook),
     ".zip": _read_archive,
 }
 
 
-def _cells(path: Path, reading: Reading) -> Cells:
-    check_size(path.stat().st_size, "bytes")
+def read_cells(path: Path, reading: Reading) -> Iterator[Cells]:
+    """Give a file's cells as they are written: whole, or in pieces."""
+    size = path.stat().st_size
+    if not reading.in_pieces:
+        check_size(size, "bytes")
     if path.suffix.lower() in _UNREAD:
         raise ValueError(
             f"{path.suffix} files are not read. Save the table as CSV or Parquet."
         )
     return READERS.get(path.suffix.lower(), read_text)(path, reading)
+
+
+def column_name(heading: object, place: int) -> str:
+    return as_word(heading) or f"column {place + 1}"
+
+
+def check_new_name(name: str, taken: Container[str]) -> None:
+    if key(name) in taken:
+        raise ValueError(
+            f"Two columns are named {name!r}. Rename one or, if that is a row of "
+            f"data, give the line of the names with {option('header_line')} "
+            "(0 for none)."
+        )
+
+
+def typed(column: pd.Series, reader: CellReader) -> tuple[pd.Series, str]:
+    """Return a column's values, and any unit that they all share."""
+    if column.dtype.kind in "Mb":
+        return column, ""
+    if column.dtype != "category":
+        return reader.column(column)
+    column = column.cat.remove_unused_categories()
+    values, unit = reader.column(pd.Series(column.cat.categories, dtype=object))
+    codes = column.cat.codes.to_numpy()
+    categories = values.astype("category").array.take(codes, allow_fill=True)
+    return pd.Series(categories, column.index), unit
 
 
 def read_table(
@@ -113,29 +143,31 @@ def read_table(
     2     72.0   M   30.0
     3     15.0   F  145.0
     """
-    reader = CellReader(
-        decimal, thousands, [missing] if isinstance(missing, str) else missing
-    )
+    missing = [missing] if isinstance(missing, str) else list(missing)
+    reader = CellReader(decimal, thousands, missing)
     reading = Reading(separator, encoding, header_line, row_names, sheet)
-    cells = _cells(Path(path), reading)
+    [cells] = read_cells(Path(path), reading)
+    assert not isinstance(cells, RegularTable)
     if cells.empty:
         raise ValueError("The file has column names, but no rows.")
 
-    columns, units, taken = {}, {}, set()
-    for place, (heading, column) in enumerate(cells.items(), 1):
-        name = as_word(heading) or f"column {place}"
-        if key(name) in taken:
-            raise ValueError(
-                f"Two columns are named {name!r}. Rename one or, if that is a row of "
-                f"data, give the line of the names with {option('header_line')} "
-                "(0 for none)."
-            )
-        is_typed = column.dtype.kind in "Mb"
-        values, units[name] = (column, "") if is_typed else reader.column(column)
+    columns, units, taken = {}, {}, set[str]()
+    for place, (heading, column) in enumerate(cells.items()):
+        check_new_name(name := column_name(heading, place), taken)
+        values, units[name] = typed(column, reader)
         if as_word(heading) or values.notna().any():
-            is_category = column.dtype == "category"
-            columns[name] = values.astype("category") if is_category else values
+            columns[name] = values
             taken.add(key(name))
     table = pd.DataFrame(columns)
     table.attrs["units"] = {name: unit for name, unit in units.items() if unit}
+    table.attrs["reading"] = {
+        "separator": separator,
+        "encoding": encoding,
+        "header_line": header_line,
+        "row_names": row_names,
+        "decimal": decimal,
+        "thousands": thousands,
+        "missing": missing,
+        "sheet": sheet,
+    }
     return table

@@ -8,12 +8,9 @@ from typing import Any
 import pandas as pd
 
 from ..validation.wording import counted, option
-from .cells import is_gap
-from .packed import PackedTable
+from .cells import is_gap, key
+from .packed import Row
 from .reading import Reading
-
-# A line number, and the cells of the row that starts there.
-Row = tuple[int, list[Any]]
 
 _NUMBER = re.compile(r"\s*[-+]?[\d.,]*\d(?:[eE][-+]?\d+)?\s*")
 _NAME = re.compile(r"[^\W\d]")
@@ -48,12 +45,16 @@ def _check_one_header(rows: list[Row]) -> None:
 
 
 def _find_header(
-    rows: Iterator[Row], top: int | None
+    rows: Iterator[Row], top: int | None, names: frozenset[str]
 ) -> tuple[list[Any], Iterator[Row]]:
     """Return the names, and the rows below them. `top` is their line, if known."""
     sample = list(islice(rows, _SAMPLE))
     width = max((filled(cells) for _, cells in sample), default=0)
-    if width < 2:
+    if top is None and names:
+        found = [len(names.intersection(map(key, cells))) for _, cells in sample]
+        if max(found, default=0) > len(names) / 2:
+            top = sample[found.index(max(found))][0]
+    if width < 2 and not (names and top):
         raise ValueError(
             "The file is empty, or has one column. If its cells are not divided by "
             f"commas, semicolons, tabs or bars, give {option('separator')}."
@@ -84,18 +85,21 @@ def _fitted(line: int, cells: list[Any], header: list[Any]) -> list[Any]:
     return (cells + [""] * size)[:size]
 
 
-def under_header(rows: Iterable[Row], reading: Reading) -> PackedTable:
-    header, below = _find_header(iter(rows), reading.header_line)
+def lined_up(rows: Iterable[Row], header: list[Any]) -> Iterator[Row]:
+    """Give each row a cell for each name, and pass over any repeat of the names."""
+    for line, cells in rows:
+        if cells != header:
+            is_even = len(cells) == len(header)
+            yield line, cells if is_even else _fitted(line, cells, header)
+
+
+def under_header(
+    rows: Iterable[Row], reading: Reading
+) -> tuple[list[Any], Iterator[Row]]:
+    """Return the names, and the rows lined up under them."""
+    header, below = _find_header(iter(rows), reading.header_line, reading.names)
     header = ["", *header] if reading.row_names else header
-    table, first_rows = PackedTable(header), list[Row]()
-    for line, cells in below:
-        if cells == header:
-            continue
-        if len(cells) != len(header):
-            cells = _fitted(line, cells, header)
-        table.append(line, cells)
-        if len(first_rows) < _SAMPLE:
-            first_rows.append((line, cells))
+    first_rows = list(islice(below := lined_up(below, header), _SAMPLE))
     if reading.header_line is None and len(first_rows) > 1:
         _check_one_header(first_rows)
-    return table
+    return header, chain(first_rows, below)

@@ -1,7 +1,7 @@
 """`PackedTable`: a file's cells, held in about as much memory as the file takes."""
 
 from array import array
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,9 +10,12 @@ import pandas as pd
 from .limits import MOST, check_size
 
 BATCH_CELLS = 30_000  # few enough to stay in the processor's cache
+PIECE_CELLS = 1_000_000
 _FEWEST_BATCH_ROWS = 16  # fewer cells than this are hardly worth joining
 
 Packed = str | Sequence[Any]
+# A line number, and the cells of the row that starts there.
+Row = tuple[int, list[Any]]
 
 
 def pack(cells: Sequence[Any]) -> Packed:
@@ -70,3 +73,19 @@ class PackedTable:
             column = pd.Series(values, index, dtype=object, copy=False)
             is_category = name in self._categorical
             yield name, column.astype("category") if is_category else column
+
+
+def packed(
+    names: list[Any],
+    rows: Iterable[Row],
+    in_pieces: bool,
+    categorical: Collection[Any] = (),
+) -> Iterator[PackedTable]:
+    """Pack rows into one table, or into pieces. The last may be empty."""
+    table, most = PackedTable(names, categorical), PIECE_CELLS // max(len(names), 1) + 1
+    for count, (line, cells) in enumerate(rows, 1):
+        table.append(line, cells)
+        if in_pieces and not count % most:
+            yield table
+            table = PackedTable(names, categorical)
+    yield table

@@ -15,6 +15,7 @@ from .spelling import Spelling
 NUMBER, CATEGORY, GROUP = "number", "category", "group"
 IDENTIFIER, CONSTANT, FREE_TEXT, DATE = "identifier", "constant", "free text", "date"
 TOO_VARIED, SAVED_INDEX, TIME = "too many categories", "saved index", "time"
+WEIGHT = "weight"
 
 _FEW = 20
 _MANY = 50

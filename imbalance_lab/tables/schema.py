@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
@@ -60,10 +60,12 @@ def _with_unit(column: pd.Series, unit: str, spelling: Spelling) -> pd.Series:
 
 @dataclass(frozen=True)
 class Schema:
-    """Each feature's spellings, or None for numbers; and any unit that was dropped."""
+    """Each feature's spellings, or None for numbers; and how the table was written."""
 
     spellings: Mapping[Any, Spelling | None]
-    units: Mapping[Any, str]
+    units: Mapping[Any, str]  # those that were dropped
+    identifiers: tuple[Any, ...] = ()
+    reading: Mapping[str, Any] = field(default_factory=dict)  # of `read_table`
 
     def __call__(self, table: Any) -> pd.DataFrame:
         table = to_pandas(table)

@@ -27,13 +27,19 @@ def faults_first_in(source: Iterable[object]) -> Iterator[None]:
         raise
 
 
-def whole_lines(blocks: Iterable[str], newline: str) -> Iterator[list[str]]:
-    """Cut blocks of text into lists of lines. `newline` is that of `open`."""
+def cut_at_lines(blocks: Iterable[str], newline: str) -> Iterator[str]:
+    """Cut text again, so that no line is divided. `newline` is that of `open`."""
     unfinished: list[str] = []
     for block in blocks:
-        unfinished.append(block)
-        if any(ending in block for ending in newline or "\r\n"):
-            *lines, last = io.StringIO("".join(unfinished), newline).readlines()
-            unfinished = [last]
-            yield lines
-    yield io.StringIO("".join(unfinished), newline).readlines()
+        # A carriage return at the very end may be half of a line's ending.
+        end = max(block.rfind("\n"), -1 if newline else block.rfind("\r", 0, -1)) + 1
+        if end:
+            yield "".join([*unfinished, block[:end]])
+            unfinished = []
+        unfinished.append(block[end:])
+    if rest := "".join(unfinished):
+        yield rest
+
+
+def lines_of(text: str, newline: str) -> list[str]:
+    return io.StringIO(text, newline).readlines()

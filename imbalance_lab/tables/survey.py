@@ -21,6 +21,7 @@ _TOLD_ROLES = {
     "drop": "as asked",
     "group": roles.GROUP,
     "time": roles.TIME,
+    "weight": roles.WEIGHT,
 }
 
 
@@ -58,6 +59,20 @@ def spelling_findings(name: Any, spelling: Spelling) -> list[Finding]:
     )
     action = "If they mean different things, rename them."
     return [Finding("has spellings that were merged", name, evidence, action)]
+
+
+def _identifiers(
+    table: pd.DataFrame, found: Mapping[Any, str], spellings: Mapping[Any, Spelling]
+) -> tuple[Any, ...]:
+    """Name the columns that say which row is which, even if they were dropped."""
+
+    def role(name: Any) -> str:
+        if found[name] != _TOLD_ROLES["drop"]:
+            return found[name]
+        return roles.role_of(table[name], spellings.get(name))
+
+    naming = roles.IDENTIFIER, roles.GROUP, roles.SAVED_INDEX
+    return tuple(name for name in table if role(name) in naming)
 
 
 @dataclass(frozen=True)
@@ -120,4 +135,7 @@ class Survey:
             )
         for name, spelling in used.items():
             findings += spelling_findings(name, spelling) if spelling else []
-        return cls(found, subject, Schema(used, dict(units_of(table))), findings)
+        reading = dict(table.attrs.get("reading", {}))
+        identifiers = _identifiers(table, found, spellings)
+        schema = Schema(used, dict(units_of(table)), identifiers, reading)
+        return cls(found, subject, schema, findings)

@@ -3,12 +3,14 @@
 from collections.abc import Hashable
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from ..validation.labels import check_two_classes, rare_positive, scarcest_class
 from ..validation.wording import counted, option
 from .cells import key
 from .columns import PLAIN_READER, place_of
+from .findings import Finding
 from .spelling import Spelling
 
 # Five folds, less one to test and one to tune, leave the six rows that SMOTE needs.
@@ -16,7 +18,10 @@ FEWEST_ROWS = 10
 
 
 def two_classes(column: pd.Series, positive: object) -> tuple[pd.Series, Hashable]:
-    """Return labels in one spelling each, and the positive one."""
+    """Return labels in one spelling each, and the positive one.
+
+    Of more than two classes, a named one is set against the rest.
+    """
     y: pd.Series
     values = column.astype(object)
     if column.dtype == "category":
@@ -31,14 +36,15 @@ def two_classes(column: pd.Series, positive: object) -> tuple[pd.Series, Hashabl
     listed = ", ".join(
         f"{label!r} ({count:,})" for label, count in counts.head(6).items()
     )
-    check_two_classes(
-        counts.index.tolist(),
-        f"Column {column.name!r}",
-        f"Of its {len(counts):,} classes, the rarest is on "
-        f"{place_of(y == counts.index[-1])}. Mend or merge them, or mark one as a gap "
-        f"with {option('missing')}.",
-    )
     labels = counts.index.tolist()
+    if positive is None or len(labels) == 1:
+        check_two_classes(
+            labels,
+            f"Column {column.name!r}",
+            f"Of its {len(counts):,} classes, the rarest is on "
+            f"{place_of(y == labels[-1])}. Set one against the rest with "
+            f"{option('positive')}, or mark one as a gap with {option('missing')}.",
+        )
     if positive is None:
         if counts.nunique() == 1 and set(map(key, labels)) != {"0", "1"}:
             raise ValueError(
@@ -50,7 +56,11 @@ def two_classes(column: pd.Series, positive: object) -> tuple[pd.Series, Hashabl
     quantity = PLAIN_READER.quantity(str(positive)) if y.dtype.kind != "b" else None
     for spelt in (str(positive), key(positive), quantity and key(quantity.number)):
         if spelt in known:
-            return y, known[spelt]
+            if len(labels) == 2:
+                return y, known[spelt]
+            label = str(known[spelt])
+            sides = np.where(y == known[spelt], label, f"not {label}")
+            return pd.Series(sides, y.index, "str", y.name), label
     raise ValueError(
         f"{option('positive', positive)} is not among the classes: {listed}."
     )
@@ -74,3 +84,21 @@ def check_enough(y: pd.Series, units: Any = None, subject: Any = None) -> None:
             f"{counted(have, kind, kinds)}. At least {FEWEST_ROWS} would do, and 50 "
             f"give a clearer answer.{grouped}"
         )
+
+
+def merged_classes(column: pd.Series, negative: pd.Series) -> list[Finding]:
+    """Say which labels make up the negatives, if there are several."""
+    rest = column[negative]
+    counts = Spelling.of(rest).categories(rest).value_counts()
+    if len(counts) < 2:
+        return []
+    listed = ", ".join(f"{label!r} ({n:,})" for label, n in counts.head(6).items())
+    more = f" and {len(counts) - 6:,} more" if len(counts) > 6 else ""
+    return [
+        Finding(
+            "has more than two classes",
+            column.name,
+            f"{listed}{more} count as negative",
+            f"If one means unknown, mark it as a gap with {option('missing')}.",
+        )
+    ]

@@ -31,3 +31,14 @@ def replacing(path: Path) -> Iterator[Path]:
         if path.exists():
             shutil.copymode(path, draft)
         draft.replace(path)
+
+
+def check_distinct(destination: Path, source: Path, role: str) -> None:
+    """Refuse to write over another file of the same run, under any of its names."""
+    is_linked = (
+        destination.exists() and source.exists() and destination.samefile(source)
+    )
+    if is_linked or destination.resolve() == source.resolve():
+        raise ValueError(
+            f"Writing {destination} would overwrite {role}. Give another name."
+        )

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from .amounts import Amounts, as_weights
 from .labels import Mask, as_vector, check_same_length, positive_rows
 
 
@@ -51,9 +52,13 @@ def as_scores(y_score: ArrayLike, name: str = "y_score") -> NDArray[Any]:
     return scores.astype(wanted, copy=False)
 
 
+def are_probabilities(scores: NDArray[Any]) -> bool:
+    return bool(scores.min() >= 0 and scores.max() <= 1)
+
+
 def check_probabilities(scores: NDArray[Any]) -> NDArray[np.float64]:
     """Return checked scores as floats, refusing any outside 0 to 1."""
-    if scores.min() < 0 or scores.max() > 1:
+    if not are_probabilities(scores):
         raise ValueError(
             f"y_score must hold probabilities, but runs from {scores.min():g} to "
             f"{scores.max():g}. Pass the output of predict_proba."
@@ -71,3 +76,18 @@ def labelled_scores(
     positive, scores = positive_rows(y_true, pos_label), as_scores(y_score, name)
     check_same_length(y_true=len(positive), **{name: len(scores)})
     return positive, scores
+
+
+def weighted_scores(
+    y_true: ArrayLike,
+    y_score: ArrayLike,
+    pos_label: Hashable | None,
+    sample_weight: ArrayLike | None,
+) -> tuple[Mask, NDArray[Any], Amounts | None]:
+    """Return `labelled_scores` and any weights, without the rows that weigh nothing."""
+    positive, scores = labelled_scores(y_true, y_score, pos_label)
+    if sample_weight is None:
+        return positive, scores, None
+    weights = as_weights(sample_weight, positive)
+    rows = slice(None) if weights.all() else weights > 0
+    return positive[rows], scores[rows], weights[rows]

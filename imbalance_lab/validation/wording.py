@@ -33,3 +33,8 @@ def option(name: str, value: object = None) -> str:
 def counted(count: int, singular: str, plural: str | None = None) -> str:
     """Write "1 row" or "1,200 rows"."""
     return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
+
+
+def percent(share: float) -> str:
+    """Write a share with two digits, however small it is."""
+    return f"{share:.0%}" if share >= 0.1 else f"{100 * share:.2g}%"

@@ -16,3 +16,12 @@ def command(tmp_path, capsys):
         return status, *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture
+def cli(capsys):
+    def run(*arguments):
+        with parallel_config("sequential"):
+            return main(list(map(str, arguments))), *capsys.readouterr()
+
+    return run

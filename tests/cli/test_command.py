@@ -20,6 +20,7 @@ from sklearn.preprocessing import StandardScaler
 
 import imbalance_lab as lab
 from imbalance_lab.cli.main import main
+from imbalance_lab.reports.records import by_row
 from imbalance_lab.validation import destination
 from tests.course.lessons import BOOK
 from tests.examples import payments, rare_rows
@@ -93,21 +94,22 @@ def test_the_report_keeps_text_as_text_and_its_code_reproduces_it(
         "--json",
         "--report",
         report,
+        "--site",
+        "https://example.org/",
         table=table,
     )
     page = report.read_text(encoding="utf-8")
     assert "<script" not in page
     assert "<b>" not in page
     assert NAME in unescape(page)
-    assert re.findall(r'src="(\w+):', page) == ["data"] * 3
-    for lesson in re.findall(r"/book/([\w-]+)\.html", page):
-        assert (BOOK / f"{lesson}.ipynb").exists()
+    assert re.findall(r'src="(\w+):', page) == ["data"] * 2
+    lessons = re.findall(r'"https://example.org/book/([\w-]+)\.html', page)
+    assert [(BOOK / f"{lesson}.ipynb").exists() for lesson in lessons] == [True] * 4
 
     names = {}
     with parallel_config("sequential"):
         exec(unescape(re.search(r"<pre.*?<code>(.*?)</code>", page, re.S)[1]), names)
-    again = json.loads(names["result"].strategies.to_json(orient="index"))
-    assert again == json.loads(out)["summary"]
+    assert by_row(names["result"].strategies) == json.loads(out)["summary"]
 
 
 @pytest.mark.parametrize(
@@ -121,6 +123,9 @@ def test_the_report_keeps_text_as_text_and_its_code_reproduces_it(
         ),
         (["--target", "fraud", "--costs", 0, 1], "above 0"),
         (["--target", "fraud", "--seed", -1], "--seed"),
+        (["--target", "fraud", "--save", "no/such/model"], "no folder"),
+        (["--target", "fraud", "--by", "absent"], "no --by column"),
+        (["--target", "fraud", "--weight", "change"], "numbers of 0 or more"),
         (["--target", "fraud", "--strategies", "adasyn"], "--strategies takes none"),
         (["--target", "fraud", "--time", "city"], "cannot be read as a date"),
         (["--target", "fraud", "--keep", "city", "--time", "city"], "does not change"),

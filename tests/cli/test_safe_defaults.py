@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 from joblib import parallel_config
 
-from imbalance_lab.evaluation.expected import ROWS
+from imbalance_lab.auditing.measures import HEADLINE
 from tests.examples import payments, rare_rows, ring_rows, turning_rows
 
 DAYS = pd.date_range("2020-01-01", periods=1500).strftime("%d/%m/%Y")
@@ -36,7 +36,7 @@ def test_the_default_compares_three_models(record):
     assert list(found["summary"]) == ["none", "rus"]
     assert found["summary"]["none"] == found["models"][found["model"]]
     assert found["choice"] in found["summary"]
-    assert list(found["expected"]) == ROWS
+    assert list(found["expected"]) == HEADLINE
     assert all(e["low"] < e["estimate"] < e["high"] for e in found["expected"].values())
 
 

@@ -20,9 +20,10 @@ from sklearn.utils.estimator_checks import check_estimator
 from xgboost import XGBClassifier
 
 import imbalance_lab as lab
-from imbalance_lab.evaluation.advice import written_threshold
+from imbalance_lab.auditing.rule import written_threshold
 from imbalance_lab.evaluation.tuning import HeldOut, tuned_threshold
 from imbalance_lab.metrics.thresholds import flag
+from imbalance_lab.metrics.truth import Truth
 from tests.examples import messages, mixed_rows, rare_rows
 
 # The two riskiest categories are 15% of the rows and hold 48% of the positives; the
@@ -257,7 +258,9 @@ def test_the_advice_describes_the_model_even_if_the_folds_differ(estimator, goal
 
 
 def tuning(positive, scores, folds):
-    return HeldOut(positive | True, positive, scores, folds, np.arange(len(folds)))
+    return HeldOut(
+        positive | True, Truth(positive), scores, folds, np.arange(len(folds))
+    )
 
 
 def test_a_tie_is_divided_without_regard_to_the_files_order():

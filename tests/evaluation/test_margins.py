@@ -4,7 +4,7 @@ from scipy import stats
 from sklearn.linear_model import LogisticRegression
 
 import imbalance_lab as lab
-from imbalance_lab.evaluation.margins import safe_point
+from imbalance_lab.metrics.margins import safe_point
 from imbalance_lab.metrics.ranking import Ranking
 from tests.examples import rare_rows
 

@@ -10,9 +10,10 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
 
 import imbalance_lab as lab
+from imbalance_lab.auditing.measures import HEADLINE
+from imbalance_lab.auditing.probabilities import misplaced_share
 from imbalance_lab.evaluation import plan, workload
-from imbalance_lab.evaluation.expected import ROWS
-from imbalance_lab.evaluation.remarks import misplaced_share
+from imbalance_lab.metrics.truth import Truth
 from tests.examples import mixed_rows, rare_rows, ring_rows, using
 
 QUICK = {"line": LogisticRegression(), "curve": GaussianNB()}
@@ -49,9 +50,9 @@ def test_the_better_model_is_chosen_gets_the_remedies_and_does_what_was_expected
     card = lab.scorecard(y, {"": flags}).iloc[0]
     truth = [lab.roc_auc(y, scores), lab.average_precision(y, scores)]
     truth += [card["precision"], card["recall"], flags.mean(), card["f1"]]
-    assert list(result.expected.index) == ROWS
+    assert list(result.expected.index) == HEADLINE
     assert (
-        pd.Series(truth, ROWS)
+        pd.Series(truth, HEADLINE)
         .between(result.expected["low"], result.expected["high"])
         .all()
     )
@@ -88,7 +89,7 @@ def test_with_one_candidate_expected_is_its_summary():
     result = run(LogisticRegression(), *rare_rows(), strategies=["ros"])
     assert (result.choice, result.model) == ("ros", None)
     assert result.expected["estimate"].tolist() == pytest.approx(
-        result.summary.loc["ros", ROWS].tolist()
+        result.summary.loc["ros", HEADLINE].tolist()
     )
 
 
@@ -155,7 +156,7 @@ def test_a_thinned_model_keeps_the_true_prevalence(monkeypatch, tmp_path, positi
         rare_rows(40_000, 2000, seed=1),
     )
     scores = model.predict_proba(new)[:, list(model.classes_).index(positive)]
-    assert misplaced_share(truth == 1, scores) < 0.1
+    assert misplaced_share(Truth(truth == 1), scores) < 0.1
     odds = np.exp(model.decision_function(new))
     assert odds / (1 + odds) == pytest.approx(model.predict_proba(new)[:, 1])
     low, high = result.expected.loc["flagged", ["low", "high"]]
@@ -200,4 +201,4 @@ def test_the_result_says_if_scores_are_not_probabilities(
 
 def test_misplaced_share_by_hand():
     positive, scores = np.arange(30) % 5 == 0, np.repeat([0.1, 0.5], [20, 10])
-    assert misplaced_share(positive, scores) == pytest.approx((2 + 3) / 6)
+    assert misplaced_share(Truth(positive), scores) == pytest.approx((2 + 3) / 6)

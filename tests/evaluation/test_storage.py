@@ -276,7 +276,7 @@ def rewrite_header(path, **changes):
 def test_a_changed_library_is_refused_only_if_it_changes_the_scores(path, monkeypatch):
     lab.save_model(refit(LogisticRegression()), path)
     header = rewrite_header(path, versions={"scikit-learn": "0.1"})
-    assert header["format"] == 2
+    assert header["format"] == 3
     assert header["versions"]["scikit-learn"] == sys.modules["sklearn"].__version__
     lab.load_model(path)
     usual = LogisticRegression.decision_function
@@ -294,8 +294,8 @@ def test_other_files_are_refused(path):
     with pytest.raises(ValueError, match="not written by save_model"):
         lab.load_model(path)
     lab.save_model(refit(LogisticRegression()), path)
-    rewrite_header(path, format=3)
-    with pytest.raises(ValueError, match="has format 3"):
+    rewrite_header(path, format=4)
+    with pytest.raises(ValueError, match="has format 4"):
         lab.load_model(path)
 
 

@@ -4,7 +4,8 @@ import json
 import warnings
 import zipfile
 from collections.abc import Iterable, Mapping
-from copy import deepcopy
+from copy import copy, deepcopy
+from dataclasses import replace
 from importlib.metadata import PackageNotFoundError, version
 from os import PathLike
 from pathlib import Path
@@ -15,13 +16,15 @@ import skops.io
 from sklearn.exceptions import InconsistentVersionWarning
 from sklearn.utils.validation import check_is_fitted
 
+from ...tables.schema import Schema
 from ...validation.destination import replacing
 from ...validation.estimators import fitted_parts
 from ..final_model import FinalModel
 from .probes import make_probes, probe_scores
 from .trust import is_trusted
 
-FORMAT = 2  # 1 was a pickle; see upgrade.py
+FORMAT = 3
+_OLDEST = 2  # 1 was a pickle; see upgrade.py
 _HEADER = "imbalance_lab.json"
 _LIBRARIES = (
     "imbalance-lab",
@@ -76,8 +79,26 @@ def _storable(model: FinalModel) -> FinalModel:
     return model
 
 
+def _with_schema(model: FinalModel, schema: Schema) -> FinalModel:
+    if not isinstance(schema, Schema):
+        raise ValueError(
+            f"features must be an Inspection's features, got {type(schema).__name__}."
+        )
+    names = [column.name for column in model.layout_.columns]
+    if absent := [name for name in names if name not in schema.spellings]:
+        raise ValueError(f"The model needs {absent}, which features does not prepare.")
+    model = copy(model)
+    spellings = {name: schema.spellings[name] for name in names}
+    model.schema_ = replace(schema, spellings=spellings)
+    return model
+
+
 def save_model(
-    model: FinalModel, path: str | PathLike[str], *, with_training_rows: bool = False
+    model: FinalModel,
+    path: str | PathLike[str],
+    *,
+    features: Schema | None = None,
+    with_training_rows: bool = False,
 ) -> None:
     """Write a model from `Comparison.refit` to a file, for `load_model`.
 
@@ -87,6 +108,10 @@ def save_model(
 
     Parameters
     ----------
+    features
+        The `Inspection.features` that made the training rows. The file then also holds
+        how the table was read and prepared, and the names of its identifiers, so that
+        `score_file` needs no options.
     with_training_rows
         Nearest neighbours and kernel methods such as ``SVC`` score by comparing with
         training rows. They are refused unless this says that the file may hold those.
@@ -111,6 +136,8 @@ def save_model(
             "them. Use another model or, if whoever gets the file may see those rows, "
             "pass with_training_rows=True."
         )
+    if features is not None:
+        model = _with_schema(model, features)
     with replacing(Path(path)) as draft:
         try:
             probes = make_probes(model)
@@ -146,10 +173,10 @@ def _header(path: Path) -> dict[str, Any]:
             "pickle that you made with version 0.1, convert it with "
             "`imbalance-lab upgrade`."
         ) from error
-    if header.get("format") != FORMAT:
+    if header.get("format") not in range(_OLDEST, FORMAT + 1):
         raise ValueError(
             f"{path.name} has format {header.get('format')}, and this version of "
-            f"imbalance-lab reads format {FORMAT}. Install a newer version."
+            f"imbalance-lab reads up to format {FORMAT}. Install a newer version."
         )
     return header
 
@@ -160,6 +187,8 @@ def _verified(path: Path, header: Mapping[str, Any], trusted: list[str]) -> Fina
         warnings.simplefilter("ignore", InconsistentVersionWarning)
         content = skops.io.load(path, trusted=trusted)
     model: FinalModel = content["model"]
+    if header["format"] == 2:
+        model.costs = model.flagged_ = model.schema_ = None
     scores = probe_scores(model, content["probes"])
     if not np.allclose(scores, header["scores"], rtol=1e-6, atol=1e-9):
         raise ValueError("it gives other scores than when it was saved")

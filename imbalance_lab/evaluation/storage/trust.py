@@ -22,6 +22,7 @@ _PARTS = re.compile(
             r"functools\.partial",
             r"imbalance_lab\.evaluation\.new_rows\.(Column|Layout)",
             r"imbalance_lab\.resampling\.encoding\.Encoding",
+            r"imbalance_lab\.tables\.(schema\.Schema|spelling\.Spelling)",
             r"lightgbm\.basic\.Booster",
             r"numpy\.(dtype|floating|integer|number)",
             r"scipy\.sparse\._cs[cr]\.cs[cr]_(array|matrix)",

@@ -131,6 +131,6 @@ def upgraded(path: Path) -> FinalModel:
         clone(pipeline), threshold=stored.threshold, pos_label=stored.pos_label
     )
     model.estimator_, model.layout_ = pipeline, _layout(old, encoding)
-    model.transform_output_ = "default"
+    model.transform_output_, model.flagged_, model.schema_ = "default", None, None
     forget_sampled_rows(pipeline)
     return model

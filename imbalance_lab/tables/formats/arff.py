@@ -9,8 +9,8 @@ from itertools import chain
 from typing import NamedTuple
 
 from ...validation.wording import counted
-from ..packed import PackedTable
-from ..streams import whole_lines
+from ..packed import PackedTable, packed
+from ..streams import cut_at_lines, lines_of
 
 _PREAMBLE = re.compile(r"(?:\s*%.*\n)*\s*")
 _RELATION = re.compile(r"@relation\b", re.IGNORECASE)
@@ -68,7 +68,7 @@ def _sparse_cells(line: str, number: int, attributes: list[_Attribute]) -> list[
 
 def _statements(text: Iterable[str]) -> Iterator[tuple[int, str]]:
     """Give each line that holds more than a comment, with its number."""
-    lines = chain.from_iterable(whole_lines(text, newline="\n"))
+    lines = (line for part in cut_at_lines(text, "\n") for line in lines_of(part, "\n"))
     for number, line in enumerate(map(str.strip, lines), 1):
         if "%" in line:
             line = _COMMENT.sub(lambda match: match[1] or "", line).strip()
@@ -91,7 +91,7 @@ def _row(line: str, number: int, attributes: list[_Attribute]) -> list[str]:
     return cells
 
 
-def read_arff(text: Iterable[str]) -> PackedTable:
+def read_arff(text: Iterable[str], in_pieces: bool) -> Iterator[PackedTable]:
     attributes: list[_Attribute] = []
     statements = _statements(text)
     for number, line in statements:
@@ -102,8 +102,5 @@ def read_arff(text: Iterable[str]) -> PackedTable:
             break
     # Codes such as {1, 2, 3} are categories, because the header says so.
     categorical = {a.name for a in attributes if len(a.categories) > 2}
-    table = PackedTable([attribute.name for attribute in attributes], categorical)
-    for number, line in statements:
-        if line[0] != "@":
-            table.append(number, _row(line, number, attributes))
-    return table
+    rows = ((n, _row(line, n, attributes)) for n, line in statements if line[0] != "@")
+    return packed([a.name for a in attributes], rows, in_pieces, categorical)

@@ -16,6 +16,7 @@ from ..reading import Reading
 from ..streams import faults_first_in
 from .arff import could_yet_be_arff, is_arff, read_arff
 from .delimited import OPENING_LENGTH, read_delimited
+from .regular import RegularTable
 
 BLOCK_BYTES = 1 << 18
 _BYTE_ORDER_MARKS = {
@@ -24,12 +25,13 @@ _BYTE_ORDER_MARKS = {
 }
 
 
-def _byte_blocks(path: Path) -> Generator[bytes]:
+def _byte_blocks(path: Path, has_limit: bool) -> Generator[bytes]:
     size, is_gzipped = 0, path.suffix.lower() == ".gz"
     try:
         with (gzip.open if is_gzipped else open)(path, "rb") as stream:
             while block := stream.read(BLOCK_BYTES):
-                check_size(size := size + len(block), "bytes")
+                if has_limit:
+                    check_size(size := size + len(block), "bytes")
                 yield block
     except (EOFError, zlib.error) as error:
         raise ValueError(f"{path.name} is damaged: {error}") from error
@@ -91,12 +93,13 @@ def _opening(blocks: Iterator[str]) -> str:
     return "".join(taken).removeprefix("\ufeff")
 
 
-def read_text(path: Path, reading: Reading) -> PackedTable:
-    with closing(_byte_blocks(path)) as content:
+def read_text(path: Path, reading: Reading) -> Iterator[PackedTable | RegularTable]:
+    with closing(_byte_blocks(path, not reading.in_pieces)) as content:
         blocks = _without_nul(_decoded(content, reading.encoding))
         with faults_first_in(blocks):
             opening = _opening(blocks)
             text = chain([opening], blocks)
             if is_arff(opening):
-                return read_arff(text)
-            return read_delimited(text, opening, reading)
+                yield from read_arff(text, reading.in_pieces)
+            else:
+                yield from read_delimited(text, opening, reading)

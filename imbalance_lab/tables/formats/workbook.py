@@ -1,5 +1,6 @@
 """Excel and OpenDocument workbooks."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -7,7 +8,7 @@ from ...validation.wording import option
 from ..cells import key
 from ..grid import filled, under_header
 from ..limits import MOST, SPARE_LINES
-from ..packed import PackedTable
+from ..packed import PackedTable, packed
 from ..reading import Reading
 
 # Each row's cells, under its line number.
@@ -32,13 +33,15 @@ def _grid(sheet: Any) -> Grid:
     return grid
 
 
-def read_workbook(path: Path, reading: Reading) -> PackedTable:
+def read_workbook(path: Path, reading: Reading) -> Iterator[PackedTable]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     merges, wanted = path.suffix.lower() != ".ods", reading.sheet
     try:
         with CalamineWorkbook.from_path(path) as book:
             names = book.sheet_names
+            if wanted is None and key(reading.usual_sheet or "") in map(key, names):
+                wanted = reading.usual_sheet
             grids = [
                 _grid(book.get_sheet_by_name(sheet.name, load_merged_cells=merges))
                 for sheet in book.sheets_metadata
@@ -55,4 +58,5 @@ def read_workbook(path: Path, reading: Reading) -> PackedTable:
     tables = [grid for grid in grids if any(filled(row) > 1 for row in grid.values())]
     if len(tables or grids) != 1:
         raise ValueError(f"Choose one of the sheets {names} with {option('sheet')}.")
-    return under_header((tables or grids)[0].items(), reading)
+    header, rows = under_header((tables or grids)[0].items(), reading)
+    return packed(header, rows, reading.in_pieces)

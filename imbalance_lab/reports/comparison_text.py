@@ -1,6 +1,5 @@
 """A comparison's outcome, in words for people and as a record for scripts."""
 
-import json
 import math
 from dataclasses import asdict
 from textwrap import fill
@@ -15,6 +14,7 @@ from ..evaluation.summary import COUNTS
 from ..metrics.goals import UnreachableGoal
 from ..tables.findings import GIVEAWAY
 from ..tables.roles import CATEGORY, NUMBER
+from .records import by_row
 
 KEY = (
     "AP is average precision. The next two columns give the goal's value at the "
@@ -57,7 +57,9 @@ def _threshold(result: Comparison) -> float | None:
         threshold = result.threshold()
     except UnreachableGoal:
         return None
-    return threshold if math.isfinite(threshold) else None
+    return (
+        threshold if math.isfinite(threshold) and not result.goal.row_prices else None
+    )
 
 
 def advice(data: Inspection, found: Study) -> list[str]:
@@ -75,7 +77,14 @@ def advice(data: Inspection, found: Study) -> list[str]:
 
 def key(result: Comparison) -> list[str]:
     """Say how to read the table, and what it leaves out."""
-    return [KEY, class_sizes(result), *notes(result), *result.shortcuts]
+    free = "" if result.goal.budget is None else " The default cut ignores the budget."
+    return [
+        KEY + free,
+        class_sizes(result),
+        *notes(result),
+        *result.weighting,
+        *result.shortcuts,
+    ]
 
 
 def as_text(data: Inspection, found: Study) -> str:
@@ -95,11 +104,6 @@ def as_text(data: Inspection, found: Study) -> str:
             *(fill(line, 80) for line in advice(data, found)),
         ]
     )
-
-
-def _by_row(table: pd.DataFrame) -> Any:
-    # pandas writes null for what is undefined or infinite.
-    return json.loads(table.to_json(orient="index"))
 
 
 def as_record(data: Inspection, found: Study) -> dict[str, Any]:
@@ -130,15 +134,17 @@ def as_record(data: Inspection, found: Study) -> dict[str, Any]:
         "model": result.model,
         "goal": result.goal.aim,
         "left_out": {**data.left_out, **result.left_out},
-        "models": _by_row(result.models),
-        "summary": _by_row(result.strategies),
+        "models": by_row(result.models),
+        "summary": by_row(result.strategies),
         "verdict": result.verdict,
         "choice": result.strategy,
         "threshold": _threshold(result),
-        "expected": _by_row(result.expected),
+        "expected": by_row(result.expected),
+        "per_thousand": by_row(result.per_thousand),
+        "rule": result.rule,
         "gives_probabilities": result.gives_probabilities,
         "other_tests": {
-            name: _by_row(other.expected) for name, other in others.items() if other
+            name: by_row(other.expected) for name, other in others.items() if other
         },
         "advice": " ".join(advice(data, found)),
     }

@@ -1,0 +1,1 @@
+"""Judge scores and flags against the truth, whichever model made them."""

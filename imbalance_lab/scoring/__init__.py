@@ -1,0 +1,1 @@
+"""A saved model and a new file become a scored file."""
