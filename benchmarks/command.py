@@ -19,10 +19,10 @@ from .timing import duration, show
 PROGRAM = Path(sys.executable).with_name("imbalance-lab")
 
 
-def run_command(*arguments: object) -> tuple[Any, float, int]:
-    """Return the command's record, its seconds, and its peak memory in bytes."""
+def watched(*arguments: object) -> tuple[bytes, float, int]:
+    """Return what a command prints, its seconds, and its peak memory in bytes."""
     start, peak = time.perf_counter(), 0
-    command = [PROGRAM, "compare", *map(str, arguments), "--json"]
+    command = [PROGRAM, *map(str, arguments)]
     with TemporaryFile() as output:
         process = psutil.Popen(command, stdout=output, stderr=subprocess.DEVNULL)
         while process.poll() is None:
@@ -32,7 +32,14 @@ def run_command(*arguments: object) -> tuple[Any, float, int]:
             time.sleep(0.05)
         seconds = time.perf_counter() - start
         output.seek(0)
-        return json.load(output), seconds, peak
+        if process.returncode:
+            raise subprocess.CalledProcessError(process.returncode, command)
+        return output.read(), seconds, peak
+
+
+def run_command(*arguments: object) -> tuple[Any, float, int]:
+    printed, seconds, peak = watched("compare", *arguments, "--json")
+    return json.loads(printed), seconds, peak
 
 
 def timed(name: str, *arguments: object) -> dict[str, str]:

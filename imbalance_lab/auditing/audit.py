@@ -96,7 +96,7 @@ class Audit:
     def rule(self) -> str:
         """Which rows are flagged, in words."""
         if self.threshold is None:
-            return "The rows were judged by the flags that they were given."
+            return "The rows marked 1 are flagged."
         if not self.chose_threshold:
             return f"The rows that score {self.threshold:.15g} or more are flagged."
         seen = self._rows.truth.priority(self._rows.scores)
@@ -138,6 +138,8 @@ class Audit:
                 f"An AUC of {auc.estimate:.3f} is rare. Check that the model was not "
                 "trained on these rows, and that no feature holds the answer."
             )
+        if self.is_usable and self._figures["low"]["lift"] <= 1:
+            return "The flagged rows are not clearly better than rows picked at random."
         return rule.no_skill(auc)
 
     def _about_the_goal(self) -> str:

@@ -44,8 +44,8 @@ def doubt_about_probabilities(truth: Truth, scores: NDArray[Any]) -> str:
             "show that they are."
         )
     return (
-        "The scores are not probabilities: on held-out rows, the counts that they "
-        f"promise are off by {error:.0%} of the positives."
+        "The scores are not probabilities: read that way, they miscount the positives "
+        f"by {error:.0%}."
     )
 
 

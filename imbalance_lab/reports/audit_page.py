@@ -13,8 +13,8 @@ def _action(result: Audit, score: str) -> str:
     if not result.is_usable:
         return f"Do not flag rows by {score!r}: it does not clearly beat guessing."
     if result.chose_threshold:
-        return f"Use {score!r}. {result.rule}"
-    return f"You can use {score!r}: it clearly beats guessing. {result.rule}"
+        return f"Use the scores in column {score!r}. {result.rule}"
+    return f"The scores beat guessing, so they can be used. {result.rule}"
 
 
 def audit_page(

@@ -25,6 +25,7 @@ class Cell(NamedTuple):
 
     main: str
     under: str = ""
+    is_range: bool = False
 
     def __str__(self) -> str:
         return f"{self.main} ({self.under})" if self.under else self.main
@@ -60,9 +61,8 @@ def plain(value: float, written: Format) -> Cell:
 def ranged(row: pd.Series, written: Format, middle: str = "estimate") -> Cell:
     if math.isnan(row[middle]):
         return Cell(MISSING)
-    return Cell(
-        written(row[middle]), f"{written(row['low'])} to {written(row['high'])}"
-    )
+    low, high = written(row["low"]).removesuffix("%"), written(row["high"])
+    return Cell(written(row[middle]), f"{low} to {high}", is_range=True)
 
 
 def outcome_table(per_thousand: pd.DataFrame) -> Table:

@@ -84,12 +84,15 @@ def _candidates(result: Comparison) -> Table:
 def _comparison(found: Study) -> Section:
     result = found.result
     better = "Higher" if result.goal.higher_is_better else "Lower"
+    recent = " in the latest periods" if found.is_in_time_order else ""
+    untried = "; ".join(f"{n} is {NAMED[n].in_words}" for n in result.left_out)
     return Section(
         "What else was tried",
         [
             f"The goal is {result.goal.aim}. Each model, and each remedy for the rare "
             f"class, got its own best threshold. {better} is better for "
-            f"{result.goal.quantity}, which decides the choice; a near tie goes to the "
+            f"{result.goal.quantity}. The choice need not have the best figure here: "
+            f"it averages nearby thresholds{recent}, and a near tie goes to the "
             "simpler one.",
             "The last column is average precision: how well the positives are put at "
             "the top, from near 0 to 1. Under it is a test against the chosen model "
@@ -97,7 +100,12 @@ def _comparison(found: Study) -> Section:
             "figures at the top of this page leave that luck out.",
         ],
         [_candidates(result)],
-        [*notes(result), *result.shortcuts, *found.remarks],
+        [
+            *notes(result),
+            *result.shortcuts,
+            *([f"Of those, {untried}."] if untried else []),
+            *found.remarks,
+        ],
         "16-verdict",
     )
 

@@ -9,9 +9,12 @@ import matplotlib as mpl
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
 
 from ..plots.style import COLORS, GUIDE_LINE, use_style
+
+
+def _share(value: float, _: object) -> str:
+    return f"{100 * value:zg}%"
 
 
 @contextmanager
@@ -20,8 +23,7 @@ def _drawing(picture: BytesIO) -> Iterator[Axes]:
         use_style()
         figure = Figure((4.2, 3.2), layout="constrained")
         yield (ax := figure.subplots())
-        for axis in (ax.xaxis, ax.yaxis):
-            axis.set_major_formatter(PercentFormatter(1, None))
+        ax.yaxis.set_major_formatter(_share)
         figure.legend(loc="outside lower center", ncols=3, columnspacing=1)
         figure.savefig(picture, format="png", dpi=220, metadata={"Software": None})
 
@@ -35,6 +37,7 @@ def workload_figure(workload: pd.DataFrame, flagged: float, recall: float) -> st
         if pd.notna(flagged):
             mark = {"color": COLORS["mark"], "label": "the rule", "zorder": 3, "s": 70}
             ax.scatter([flagged], [recall], clip_on=False, **mark)  # type: ignore[arg-type]
+        ax.xaxis.set_major_formatter(_share)
         # Past the workload that catches nearly all, there is nothing to see.
         enough = workload.index[workload["recall"] >= 0.95][0]
         ax.set(

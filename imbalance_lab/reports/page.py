@@ -51,9 +51,11 @@ def _outcome(per_thousand: pd.DataFrame) -> str:
     flagged, caught, missed = per_thousand["estimate"].iloc[:3]
     if not flagged > 0:
         return ""
+    at_random = flagged / 1000 * (caught + missed)
     return (
         f"Of every 1,000 rows, that flags about {amount(flagged)} and catches "
-        f"{amount(caught)} of the {amount(caught + missed)} positives."
+        f"{amount(caught)} of the {amount(caught + missed)} positives. As many rows "
+        f"picked at random would hold {amount(at_random)}."
     )
 
 

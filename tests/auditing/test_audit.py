@@ -167,6 +167,7 @@ def test_cautions_name_what_is_wrong_and_are_silent_otherwise():
     assert lab.audit(y, score).cautions == []
     for scores, options, phrase in [
         (1 - score, {}, "other class"),
+        (score, {"flags": np.arange(len(y)) % 2}, "picked at random"),
         (score**0.3, {}, "not probabilities"),
         (0.5 * y + score / 2, {}, "is rare"),
         (score, {"threshold": 0.5, "goal": lab.RecallAtLeast(0.9)}, "below its floor"),

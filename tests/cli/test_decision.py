@@ -167,7 +167,9 @@ def test_the_report_stands_alone_and_its_code_gives_its_numbers(
     result, first = names["result"], words_of(page.partition("</section>")[0])
     assert result.rule in first
     for row in outcome_table(result.per_thousand).rows:
-        assert " ".join(filter(None, (text for cell in row for text in cell))) in first
+        assert (
+            " ".join(filter(None, (text for cell in row for text in cell[:2]))) in first
+        )
     assert ("Cost" in first) == ("--costs" in goal)
     assert f"top 10% {result.workload['recall'][0.1]:.0%}" in words_of(page)
     assert "Oslo" in page
