@@ -11,6 +11,7 @@ from ..tables.dataset import Dataset, Form
 from ..validation.features import (
     MOST_CATEGORIES,
     as_features,
+    category_codes,
     is_frame,
     to_pandas,
 )
@@ -73,7 +74,10 @@ class Column:
         if self.dtype == "category":
             known = self.order or []
             new = [v for v in column.dropna().unique().tolist() if v not in known]
-            return column.astype(object).astype(pd.CategoricalDtype([*known, *new]))
+            kind = pd.CategoricalDtype([*known, *new])
+            codes = category_codes(column, kind.categories.tolist())
+            values = pd.Categorical.from_codes(codes, dtype=kind)
+            return pd.Series(values, column.index, name=column.name)
         if self.dtype == "str" and (holds_text(column) or column.isna().all()):
             return column.astype("str")
         if column.isna().all():

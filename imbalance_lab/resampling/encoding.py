@@ -95,5 +95,13 @@ class Encoding:
 
 def one_hot(numbers: Matrix, codes: Any, sizes: Any) -> Matrix:
     """Return the numbers, then a 0/1 column for each value of each column of codes."""
-    pairs = zip(codes, sizes, strict=True)
-    return np.hstack([numbers, *(c[:, None] == np.arange(size) for c, size in pairs)])
+    rows, start = numbers.shape
+    if not (sizes := list(sizes)):
+        return numbers.copy(order="K")
+    matrix = np.zeros((rows, start + sum(sizes)))
+    matrix[:, :start] = numbers
+    for column, size in zip(codes, sizes, strict=True):
+        known = np.flatnonzero(column >= 0)
+        matrix[known, start + column[known].astype(np.intp)] = 1
+        start += size
+    return matrix

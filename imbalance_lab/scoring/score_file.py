@@ -18,7 +18,7 @@ from joblib import cpu_count
 
 from ..evaluation.column_checks import Seen
 from ..evaluation.final_model import FinalModel
-from ..evaluation.fitting import Scores
+from ..evaluation.fitting import Scores, repeatably
 from ..evaluation.storage.files import load_model
 from ..metrics.thresholds import highest, within_budget
 from ..metrics.truth import priority, row_thresholds
@@ -64,7 +64,8 @@ def _score(
 ) -> _Scored:
     model, (rows, costs) = matching.model, matching.rows(piece)
     seen = [Seen.of(known, rows[known.name]) for known in model.layout_.columns]
-    scores = model.unchecked_scores(rows)
+    with repeatably():  # OpenMP keeps a limit for each thread
+        scores = model.unchecked_scores(rows)
     reaches = priority(scores, costs) >= model.threshold
     columns = [
         kept_as_text(piece.text(name).alias(heading))
@@ -84,7 +85,7 @@ def _in_order(
     """Work on a few pieces at once. `Executor.map` would read the whole file first."""
     threads = min(cpu_count(), _MOST_THREADS)
     waiting: deque[Future[_Scored]] = deque()
-    with ThreadPoolExecutor(threads) as pool:
+    with repeatably(), ThreadPoolExecutor(threads) as pool:
         for piece in pieces:
             waiting.append(pool.submit(work, piece))
             if len(waiting) > threads:

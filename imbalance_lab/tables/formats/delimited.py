@@ -19,7 +19,7 @@ from .regular import RegularTable
 
 OPENING_LENGTH = 100_000  # characters, from which the separator is chosen
 SEPARATORS = ",;\t|"
-PARTS_IN_A_PIECE = 48
+PARTS_IN_A_PIECE = 96
 
 
 @contextmanager

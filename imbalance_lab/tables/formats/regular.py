@@ -130,8 +130,11 @@ class RegularTable:
 
 def _may_hold_thousands(written: Any) -> bool:
     """Say whether every cell with a point is like 1.250, and some cell is."""
-    for cells in (written.head(100), written):
-        dotted = cells.filter(cells.str.contains(".", literal=True))
-        if not dotted.str.contains(rf"^\s*{DOTTED_THOUSANDS.pattern}\s*$").all():
-            return False
-    return bool(len(dotted))
+    first = written.head(20).to_list()  # these settle most columns
+    if any(
+        "." in cell and not DOTTED_THOUSANDS.fullmatch(cell.strip()) for cell in first
+    ):
+        return False
+    dotted = written.filter(written.str.contains(".", literal=True))
+    pattern = rf"^\s*{DOTTED_THOUSANDS.pattern}\s*$"
+    return bool(len(dotted) and dotted.str.contains(pattern).all())
