@@ -18,6 +18,7 @@ from .measures import TAIL
 
 # A measure's value, and each row's part in its error.
 Measured = tuple[float, NDArray[Any]]
+Measure = Callable[[Truth, NDArray[Any]], Measured]
 
 
 def _auc(truth: Truth, scores: NDArray[Any]) -> Measured:
@@ -45,15 +46,28 @@ def _brier(truth: Truth, scores: NDArray[Any]) -> Measured:
     return _mean(truth.each, (scores.astype(np.float64) - truth.positive) ** 2)
 
 
-def _recall_at(share: float) -> Callable[[Truth, NDArray[Any]], Measured]:
-    """Flag this share of the rows, the highest first. A tie is flagged in part."""
+def _cut(truth: Truth, scores: NDArray[Any], share: float) -> Any:
+    """Return the lowest score among this share of the rows, the highest first."""
+    below = max(0, 1 - share)
+    return np.quantile(scores, below, weights=truth.weights, method="inverted_cdf")
+
+
+def _recall_at(rows: Decisions, other: NDArray[Any]) -> Measure:
+    """Flag the audited share of the rows, highest first. A tie is flagged in part."""
+    share = rows.truth.mean(rows.flags)
+    # The workload is fixed, so each flagged row displaces one that is near the cut.
+    lower, upper = (_cut(rows.truth, other, share * times) for times in (1.5, 0.5))
+    at_the_cut = (lower <= other) & (other <= upper)
+    displaced = rows.truth.take(at_the_cut).mean(rows.truth.positive[at_the_cut])
 
     def recall(truth: Truth, scores: NDArray[Any]) -> Measured:
-        weights = truth.each
-        last = np.quantile(scores, 1 - share, weights=weights, method="inverted_cdf")
+        weights, last = truth.each, _cut(truth, scores, share)
         above, tied = scores > last, scores == last
-        part = (share * weights.sum() - weights @ above) / (weights @ tied)
-        return _mean(weights * truth.positive, above + tied * part)
+        flags = above + tied * (share * weights.sum() - weights @ above) / (
+            weights @ tied
+        )
+        value, effects = _mean(weights * truth.positive, flags)
+        return value, effects - displaced * weights * flags / (weights @ truth.positive)
 
     return recall
 
@@ -64,7 +78,7 @@ def paired_table(rows: Decisions, other: NDArray[Any]) -> pd.DataFrame:
     measures = {
         "roc_auc": _auc,
         "average_precision": _average_precision,
-        "recall": _recall_at(truth.mean(rows.flags)),
+        "recall": _recall_at(rows, other),
     }
     if are_probabilities(rows.scores) and are_probabilities(other):
         measures["brier"] = _brier

@@ -13,10 +13,11 @@ from ..tables import roles
 from ..tables.columns import as_numbers, find_column
 from ..tables.dataset import Dataset
 from ..tables.duplicates import inseparable_rows
-from ..tables.findings import GIVEAWAY, RULES, Finding
+from ..tables.findings import GIVEAWAY, Finding
 from ..tables.giveaways import single_column_auc
 from ..tables.groups import group_numbers
 from ..tables.ordering import Ordering, found_ordering, row_numbers, told_time
+from ..tables.rules import RULES
 from ..tables.schema import Schema
 from ..tables.spelling import Spelling
 from ..tables.survey import Survey, kept_columns, spelling_findings, told_roles

@@ -1,13 +1,7 @@
-"""`Finding`, and the rules that look for what would make a result misleading."""
+"""`Finding`: something that was seen in a table, and what to do about it."""
 
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
-
-from ..validation.wording import option
-from .dataset import Dataset
-from .giveaways import giveaway
-from .interpolated import interpolated_share
 
 GIVEAWAY = "gives the target away"
 
@@ -24,30 +18,3 @@ class Finding:
     def __str__(self) -> str:
         subject = "The table" if self.column is None else repr(self.column)
         return f"{subject} {self.rule}: {self.evidence}. {self.action}"
-
-
-def _giveaways(data: Dataset) -> Iterator[Finding]:
-    action = (
-        f"If you would know it when you decide, name it with {option('keep')}; if not, "
-        f"with {option('drop')}."
-    )
-    for name, column in data.features.items():
-        if evidence := giveaway(column, data.positive):
-            yield Finding(GIVEAWAY, name, evidence, action)
-
-
-def _resampled(data: Dataset) -> Iterator[Finding]:
-    # After resampling, the class that was rare may be either.
-    classes = zip(data.classes.tolist(), (~data.positive, data.positive), strict=True)
-    for label, members in classes:
-        if share := interpolated_share(data.features, members):
-            yield Finding(
-                "seems to be resampled already",
-                None,
-                f"about {share:.0%} of the rows of class {label!r} lie on a line "
-                "between two others, as SMOTE's synthetic rows do",
-                "Every figure will be too good. Use the table from before resampling.",
-            )
-
-
-RULES: list[Callable[[Dataset], Iterator[Finding]]] = [_giveaways, _resampled]
