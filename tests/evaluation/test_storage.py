@@ -342,3 +342,18 @@ def test_a_stored_file_of_format_2_still_opens(name):
     np.testing.assert_allclose(
         scores(model, pd.read_csv(RELEASED / "rows.csv")), expected
     )
+
+
+def test_a_stored_file_of_format_3_still_scores_a_file(tmp_path):
+    stored, output = RELEASED.with_name("version_3"), tmp_path / "scored.csv"
+    lab.score_file(stored / "costs.skops", stored / "rows.csv", output)
+    pd.testing.assert_frame_equal(
+        pd.read_csv(output), pd.read_csv(stored / "scored.csv")
+    )
+
+
+def test_an_older_model_scores_a_file(tmp_path):
+    model, output = RELEASED.with_name("version_2") / "forest.skops", tmp_path / "o.csv"
+    lab.score_file(model, RELEASED / "rows.csv", output)
+    expected = pd.read_csv(RELEASED / "predictions.csv")["forest.joblib score"]
+    np.testing.assert_allclose(pd.read_csv(output)["score"], expected)
