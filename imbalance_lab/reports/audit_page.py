@@ -29,9 +29,8 @@ def audit_page(
         table = paired_table(result, options.score, options.against)
         title = f"Against {options.against}"
         sections.append(Section(title, [about], [table], lesson="15-uncertainty"))
-    goal = f"The goal is {result.goal.aim}."
     tables, notes = [measure_table(result)], missing_measures(result)
-    sections.append(Section("Every measure", [goal], tables, notes, "01-accuracy"))
+    sections.append(Section("Every measure", [result.rule], tables, notes, "01-accuracy"))
     basis = (
         f"Measured on {result.rows:,} rows, which must be new to the model. Each range "
         "holds the long-run result about 19 times in 20."

@@ -18,7 +18,7 @@ _MODELS = {
     "boosting": "gradient boosting",
 }
 _VERDICTS = {
-    "baseline": "the yardstick",
+    "baseline": "baseline",
     "better": "clearly better",
     "worse": "clearly worse",
 }
@@ -89,8 +89,8 @@ def _comparison(found: Study) -> Section:
     return Section(
         "What else was tried",
         [
-            f"The goal is {result.goal.aim}. Each model, and each remedy for the rare "
-            f"class, got its own best threshold. {better} is better for "
+            "Each model, and each remedy for the rare class, got its own best "
+            f"threshold. {better} is better for "
             f"{result.goal.quantity}. The choice need not have the best figure here: "
             f"it averages nearby thresholds{recent}, and a near tie goes to the "
             "simpler one.",
