@@ -43,7 +43,7 @@ class Audit:
         segment with under 20 rows of a class, and ``note`` explains a missing cell.
     against
         The ``difference`` from the second score, with its 95% interval and ``pvalue``,
-        or None. For ``recall``, both scores flag the share ``flagged`` of the rows.
+        or None. For ``recall``, each flags the share ``flagged``, its highest first.
     threshold
         The threshold that was given or chosen, or None if flags were given.
     goal
@@ -96,7 +96,7 @@ class Audit:
     def rule(self) -> str:
         """Which rows are flagged, in words."""
         if self.threshold is None:
-            return "The rows marked 1 are flagged."
+            return "The flags were given with the scores."
         if not self.chose_threshold:
             return f"The rows that score {self.threshold:.15g} or more are flagged."
         seen = self._rows.truth.priority(self._rows.scores)
@@ -139,7 +139,9 @@ class Audit:
                 "trained on these rows, and that no feature holds the answer."
             )
         if self.is_usable and self._figures["low"]["lift"] <= 1:
-            return "The flagged rows are not clearly better than rows picked at random."
+            is_worse = self._figures["high"]["lift"] < 1
+            how = "fewer" if is_worse else "not clearly more"
+            return f"The flags catch {how} positives than rows picked at random."
         return rule.no_skill(auc)
 
     def _about_the_goal(self) -> str:
@@ -274,7 +276,7 @@ def audit(
         None if other is None else paired_table(rows, other),
         threshold,
         goal,
-        rule.weighting(weights is not None, factor, prevalence),
+        rule.weighting(weights is not None, factor, truth.mean(truth.positive)),
         figures,
         rows,
         yardstick,

@@ -34,9 +34,10 @@ def _own_thresholds(threshold: float, seen: NDArray[Any], prices: Any) -> str:
         scale *= alarm
     both = np.append(threshold, seen)
     odds = scale * both / np.maximum(1 - both, 1e-17)
+    limit = written_threshold(odds[0], odds[1:])
     return (
-        f"Flag a row when {formula} is {written_threshold(odds[0], odds[1:])} or more. "
-        "So each row has its own threshold, which is lower where a miss costs more."
+        "Flag the rows whose risk and cost together are high enough: those where "
+        f"{formula} is {limit} or more."
     )
 
 
@@ -92,12 +93,14 @@ def cheaper_without_model(per_thousand: pd.DataFrame) -> str:
     )
 
 
-def weighting(has_weights: bool, factor: float, prevalence: float | None) -> list[str]:
+def weighting(has_weights: bool, factor: float, prevalence: float) -> list[str]:
     """Say what the figures count, unless that is the table's own rows."""
-    found = ["Each row counts by its weight."] if has_weights else []
-    if prevalence is not None and factor != 1:
-        found.append(
-            f"Every figure is for a prevalence of {100 * prevalence:.3g}%: each "
-            f"negative stands for {factor:.3g} rows."
-        )
-    return found
+    ways = ["each row counts by its weight"] if has_weights else []
+    if factor != 1:
+        ways.append(f"each negative stands for {factor:.3g} rows")
+    if not ways:
+        return []
+    return [
+        f"In every figure {' and '.join(ways)}, so {100 * prevalence:.3g}% of the rows "
+        "are positive."
+    ]

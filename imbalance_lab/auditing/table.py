@@ -14,11 +14,12 @@ from ..tables.roles import is_named_like_id
 from ..tables.spelling import Spelling
 from ..tables.target import merged_classes, two_classes
 from ..validation.amounts import as_weights
-from ..validation.features import to_pandas
+from ..validation.features import is_frame, to_pandas
 from ..validation.wording import counted, option
 from .audit import Audit, audit
 
 _YES_AND_NO = {"1": ("0", "-1"), "true": ("false",), "yes": ("no",)}
+_FLAGS = {"yes": 1, "true": 1, "no": 0, "false": 0}
 
 
 class Labelled(NamedTuple):
@@ -46,6 +47,8 @@ def _positive_label(column: pd.Series) -> str:
 def labelled_rows(
     table: Any, target: str, positive: object = None, group: str | None = None
 ) -> Labelled:
+    if not is_frame(table):
+        raise ValueError("table must be a data frame. Read a file with read_table.")
     table = to_pandas(table)
     name = find_column(table, target, "target")
     if (table := table[table[name].notna()]).empty:
@@ -116,7 +119,10 @@ def audit_table(
     def numbers(name: str | None, purpose: str) -> Any:
         if name is None:
             return None
-        column = as_numbers(rows[find_column(rows, name, purpose)])
+        column = rows[find_column(rows, name, purpose)]
+        if purpose == "flag" and column.dtype.kind == "O":
+            column = column.astype(object).map(lambda v: _FLAGS.get(key(v), v))
+        column = as_numbers(column)
         if gaps := int(column.isna().sum()):
             raise ValueError(
                 f"Column {column.name!r} is empty in {counted(gaps, 'row')} with a "

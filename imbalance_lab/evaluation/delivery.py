@@ -55,6 +55,8 @@ class Delivery:
         """
         truth = self.tuning.truth
         flags = truth.flags(self.own, self.model.threshold, self.model.budget)
-        near = max(share / 5, 3 * np.sqrt(share / len(flags)))
+        near = max(
+            share / 5, 3 * np.sqrt(share * (truth.each @ truth.each)) / truth.each.sum()
+        )
         is_far = abs(truth.mean(flags) - share) > near
         return bool(is_far and is_like_new_rows(self.tuning, self.own))

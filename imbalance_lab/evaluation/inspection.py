@@ -10,7 +10,7 @@ import pandas as pd
 
 from ..resampling.strategies import STRATEGIES
 from ..tables import roles
-from ..tables.columns import as_numbers, find_column
+from ..tables.columns import NotNumbers, as_numbers, find_column
 from ..tables.dataset import Dataset
 from ..tables.duplicates import inseparable_rows
 from ..tables.findings import GIVEAWAY, Finding
@@ -251,7 +251,13 @@ def inspect_table(
     rest, is_positive = labelled.drop(columns=name), (y == pos_label).to_numpy()
     weights = None if weight is None else _weights(rest, weight, is_positive)
     survey = Survey.of(rest, is_positive, told)
-    X = survey.schema(rest)
+    try:
+        X = survey.schema(rest)
+    except NotNumbers as error:
+        raise ValueError(
+            f"{error} Or name the column with {option('categorical')} or "
+            f"{option('drop')}."
+        ) from error
     if (column := next((c for c in kept if c not in X), None)) is not None:
         raise ValueError(
             f"{column!r} is left out for its role ({survey.roles[column]}), which "

@@ -12,6 +12,8 @@ from .page import Page, Section
 def _action(result: Audit, score: str) -> str:
     if not result.is_usable:
         return f"Do not flag rows by {score!r}: it does not clearly beat guessing."
+    if not result.metrics["low"]["lift"] > 1:
+        return "Do not rely on these flags, although the scores beat guessing."
     if result.chose_threshold:
         return f"Use the scores in column {score!r}. {result.rule}"
     return f"The scores beat guessing, so they can be used. {result.rule}"
@@ -24,16 +26,19 @@ def audit_page(
     if result.against is not None:
         about = (
             "Both scores are judged on the same rows. A difference is clear if its "
-            "range does not include 0."
+            "range does not include 0. For recall, each score flags its own highest "
+            "rows, as many as the rule flags."
         )
         table = paired_table(result, options.score, options.against)
         title = f"Against {options.against}"
         sections.append(Section(title, [about], [table], lesson="15-uncertainty"))
     tables, notes = [measure_table(result)], missing_measures(result)
-    sections.append(Section("Every measure", [result.rule], tables, notes, "01-accuracy"))
+    sections.append(
+        Section("Every measure", [result.rule], tables, notes, "01-accuracy")
+    )
     basis = (
-        f"Measured on {result.rows:,} rows, which must be new to the model. Each range "
-        "holds the long-run result about 19 times in 20."
+        f"Measured on {result.rows:,} rows, which must be new to the model. Over many "
+        "such rows, the result should fall inside each range about 19 times in 20."
     )
     return Page(
         result,

@@ -80,9 +80,7 @@ def paired_table(result: Audit, score: str, against: str) -> Table:
             is_better = (row["difference"] > 0) != (name == "brier")
             verdict = f"{score if is_better else against} is better"
         words = (
-            "Recall, with as many flags"
-            if name == "recall"
-            else _MEASURES[str(name)][0]
+            "Recall of the top scores" if name == "recall" else _MEASURES[str(name)][0]
         )
         rows.append(
             [

@@ -92,8 +92,8 @@ def _comparison(found: Study) -> Section:
             "Each model, and each remedy for the rare class, got its own best "
             f"threshold. {better} is better for "
             f"{result.goal.quantity}. The choice need not have the best figure here: "
-            f"it averages nearby thresholds{recent}, and a near tie goes to the "
-            "simpler one.",
+            f"it must also do well at nearby thresholds{recent}, and a near "
+            "tie goes to the simpler one.",
             "The last column is average precision: how well the positives are put at "
             "the top, from near 0 to 1. Under it is a test against the chosen model "
             "with no remedy. The winner of any contest is a little lucky, so the "
@@ -104,7 +104,7 @@ def _comparison(found: Study) -> Section:
             *notes(result),
             *result.shortcuts,
             *([f"Of those, {untried}."] if untried else []),
-            *found.remarks,
+            *(f"For the analyst: {remark}" for remark in found.remarks),
         ],
         "16-verdict",
     )
@@ -131,7 +131,8 @@ def comparison_page(
         " ".join(
             [
                 f"Measured on {is_tested.sum():,} {rows} that the model had not seen. "
-                "Each range holds the long-run result nine times in ten, or more.",
+                "Over many new rows, the result should fall inside each range at least "
+                "nine times in ten.",
                 *result.weighting,
             ]
         ),

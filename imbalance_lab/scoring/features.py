@@ -8,7 +8,7 @@ import pandas as pd
 from ..evaluation.final_model import FinalModel
 from ..evaluation.new_rows import Column
 from ..tables.cells import key
-from ..tables.columns import as_numbers
+from ..tables.columns import PLAIN_READER
 from ..tables.pieces import Piece
 from ..tables.roles import is_named_like_id
 from ..tables.row_costs import row_costs
@@ -20,11 +20,20 @@ def _is_number(known: Column) -> bool:
     return not known.is_text and known.shares is None and "datetime" not in known.dtype
 
 
-def _as_trained(known: Column, cells: pd.Series) -> pd.Series:
+def _with_exact_words(known: Column, cells: pd.Series, piece: Piece) -> pd.Series:
+    """Keep categories such as "NA" and "01", which a data frame held as text."""
+    words = [v for v in known.values if isinstance(v, str)] if known.shares else []
+    if not (misread := [v for v in words if key(PLAIN_READER.cell(v)) != key(v)]):
+        return cells
+    text = pd.Series(piece.text(str(cells.name)).to_list(), cells.index, object)
+    return cells.astype(object).mask(text.isin(misread), text)
+
+
+def _as_trained(known: Column, name: str, table: pd.DataFrame) -> pd.Series:
     """Spell a column as in training, for a model that was saved without a schema."""
     if _is_number(known):
-        return as_numbers(cells)
-    cells = cells.astype(object)
+        return Schema({name: None}, {})(table)[name]
+    cells = table[name].astype(object)
     if known.shares is None:
         return cells
     spelt = {key(value): value for value in known.values} | {v: v for v in known.values}
@@ -77,8 +86,11 @@ class Matching:
         pairs = list(zip(model.layout_.columns, self.features, strict=True))
         numbers = [name for known, name in pairs if _is_number(known)]
         table = piece.table([*numbers, *self.costs], self.features)
+        for known, name in pairs:
+            if known.is_text:
+                table[name] = _with_exact_words(known, table[name], piece)
         if model.schema_ is not None:
             X = model.schema_(table)
         else:
-            X = pd.DataFrame({k.name: _as_trained(k, table[n]) for k, n in pairs})
+            X = pd.DataFrame({k.name: _as_trained(k, n, table) for k, n in pairs})
         return model.layout_.matched(X), row_costs(model.costs, table, len(piece))

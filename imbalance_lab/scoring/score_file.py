@@ -4,6 +4,7 @@ import math
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain
@@ -71,7 +72,7 @@ def _score(
         kept_as_text(piece.text(name).alias(heading))
         for name, heading in matching.identifiers.items()
     ]
-    columns += [kept_as_text(piece.text(name), True) for name in copied]
+    columns += [kept_as_text(piece.plain_text(name), True) for name in copied]
     columns.append(pl.Series("score", scores))
     if costs is not None:
         columns.append(pl.Series("threshold", row_thresholds(model.threshold, costs)))
@@ -87,7 +88,7 @@ def _in_order(
     waiting: deque[Future[_Scored]] = deque()
     with repeatably(), ThreadPoolExecutor(threads) as pool:
         for piece in pieces:
-            waiting.append(pool.submit(work, piece))
+            waiting.append(pool.submit(copy_context().run, work, piece))
             if len(waiting) > threads:
                 yield waiting.popleft().result()
         while waiting:
@@ -152,7 +153,7 @@ def _about_the_columns(totals: _Totals, matching: Matching) -> Iterator[str]:
         yield f"The file lacks the identifiers {matching.lost_identifiers}."
     if totals.notes:
         notes = counted(len(totals.notes), "line")
-        yield f"Passed over {notes} with only a note, first line {totals.notes[0]}."
+        yield f"Passed over {notes} of notes or totals, first line {totals.notes[0]}."
 
 
 def score_file(
@@ -232,4 +233,8 @@ def score_file(
     remarks += _about_the_flags(
         model, totals, flagged if top is None else totals.reaching
     )
+    if top is not None and model.costs:
+        remarks.append(
+            f"{option('top', top)} goes by the score alone, not by the costs."
+        )
     return ScoredFile(totals.rows, flagged, model.flagged_, remarks)

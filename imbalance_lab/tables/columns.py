@@ -17,6 +17,10 @@ GROUPED_DIGITS = re.compile(
 )
 
 
+class NotNumbers(ValueError):
+    """A cell keeps its column from being read as numbers."""
+
+
 def place_of(rows: pd.Series) -> str:
     """Say where the first marked row is, as in "line 12"."""
     return f"{rows.index.name or 'row'} {rows.idxmax()}"
@@ -83,8 +87,7 @@ def as_numbers(column: pd.Series) -> pd.Series:
     if column.dtype.kind != "O" or not any(isinstance(v, str) for v in cells.unique()):
         return column.astype(np.float64)
     value, remedy = _odd_cell(cells)
-    raise ValueError(
-        f"Column {column.name!r} looks like numbers, but {place_of(cells == value)} "
-        f"holds {value!r}. {remedy}; or name the column with {option('categorical')} "
-        f"or {option('drop')}."
+    raise NotNumbers(
+        f"Column {column.name!r} should hold numbers, but {place_of(cells == value)} "
+        f"holds {value!r}. {remedy}."
     )

@@ -15,6 +15,7 @@ from .reading import Reading
 _NUMBER = re.compile(r"\s*[-+]?[\d.,]*\d(?:[eE][-+]?\d+)?\s*")
 _NAME = re.compile(r"[^\W\d]")
 _SAMPLE = 200
+_TOTAL = re.compile(r"(?:(?:grand )?totals?|sum|[合总總][计計]):?")
 
 
 def filled(cells: list[Any]) -> int:
@@ -23,6 +24,10 @@ def filled(cells: list[Any]) -> int:
 
 def is_number(cell: Any) -> bool:
     return bool(_NUMBER.fullmatch(str(cell)))
+
+
+def is_total(cell: Any) -> bool:
+    return bool(_TOTAL.fullmatch(key(cell)))
 
 
 def _check_one_header(rows: list[Row]) -> None:

@@ -13,6 +13,7 @@ from .columns import find_column
 from .files import Cells, check_new_name, column_name, read_cells, typed
 from .formats.delimited import SEPARATORS
 from .formats.regular import RegularTable
+from .grid import is_total
 from .reading import Reading
 
 _OF_CELLS = ("decimal", "thousands", "missing")
@@ -23,13 +24,21 @@ def _as_text(cell: Any) -> str:
 
 
 def _is_note(cells: pd.DataFrame) -> pd.Series:
-    """Mark the lines such as "End of report": some words, and no other cell."""
+    """Mark a last line of totals, and those such as "End of report" or "-----"."""
     is_note = pd.Series(cells.shape[1] > 2, cells.index)
     for place in reversed(range(cells.shape[1])):
         text = cells.iloc[:, place][is_note].map(_as_text).astype(str).str.strip()
-        is_note[is_note] = (text == "") if place else text.str.contains(" ")
+        is_note[is_note] = (text == "") if place else text.str.contains(r" |^\W+$")
         if not is_note.any():
             break
+    first = cells.iloc[:, 0][~is_note]
+    # Above the last line too, the word would be a category.
+    if (
+        len(first) > 1
+        and is_total(first.iloc[-1])
+        and (first == first.iloc[-1]).sum() == 1
+    ):
+        is_note[first.index[-1]] = True
     return is_note
 
 
@@ -84,6 +93,17 @@ class Piece:
         else:
             text = pl.Series(list(map(_as_text, cells.iloc[:, place])), dtype=pl.String)
         return text.str.strip_chars().alias(name)
+
+    def plain_text(self, name: str) -> pl.Series:
+        """Return `text`, with numbers such as 1.250,5 written as 1250.5."""
+        text = self.text(name)
+        if not self._reader.is_told:
+            return text
+        cells = (cell for cell in text.unique() if not cell.isdigit())
+        values = {cell: self._reader.cell(cell) for cell in cells}
+        return text.replace(
+            {cell: _as_text(v) for cell, v in values.items() if not isinstance(v, str)}
+        )
 
 
 def _reading(

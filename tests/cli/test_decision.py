@@ -142,6 +142,23 @@ def test_the_audit_command_names_bad_input(cli, scored, options, message):
     assert message in err
 
 
+def test_flags_worse_than_chance_are_not_endorsed(cli, scored, tmp_path):
+    table = pd.read_csv(scored)
+    table.assign(low=np.where(table["risk"] < 0, "Yes", "No")).to_csv(
+        scored, index=False
+    )
+    options = ["--score", "score", "--flag", "low", "--report", tmp_path / "r.html"]
+    assert "catch fewer positives" in cli("audit", scored, *QUICK[:2], *options)[1]
+    assert "<strong>Do not rely" in (tmp_path / "r.html").read_text("utf-8")
+
+
+def test_predict_names_its_own_options(command, cli, tmp_path):
+    command(*QUICK, "--save", tmp_path / "m", table=(table := orders(600)[0]))
+    table.to_csv(new := tmp_path / "new.csv", index=False, sep=";", decimal=",")
+    status, _, err = cli("predict", tmp_path / "m", new, "--output", tmp_path / "o.csv")
+    assert (status, '--decimal ","' in err, "--drop" in err) == (2, True, False)
+
+
 def words_of(html):
     return " ".join(unescape(re.sub(r"<[^>]+>", " ", html)).split())
 

@@ -79,6 +79,8 @@ SAVED_OTHERWISE = {
     "empty rows": CLEAN.replace("\n10025", "\n,,,\n\n10025") + "\n\n",
     "names again": CLEAN.replace("\n1002500", "\norder_id,risk,amount,city\n1002500"),
     "note below": CLEAN + "End of report,,,\n",
+    "totals": CLEAN + "Total,,123456,\n-----\n",
+    "totals alone": CLEAN + "TOTAL:,9,123456,\n",
     "letter case": CLEAN.upper(),
     "spaces": CLEAN.replace(",", " , "),
     "other order": NEW.iloc[:, ::-1].assign(extra="a,\nb").to_csv(index=False),
@@ -133,6 +135,32 @@ def test_a_model_from_a_data_frame_scores_a_file(score):
     output = score(model, new.assign(city=new["city"].str.upper()))[0]
     assert output["row"].tolist() == list(range(1, 3001))
     np.testing.assert_allclose(output["score"], model.predict_proba(new)[:, 1])
+
+
+@pytest.mark.parametrize("has_schema", [False, True])
+def test_categories_that_look_like_gaps_or_numbers_stay_as_trained(
+    score, tmp_path, has_schema
+):
+    codes = {"Lyon": "01", "Oslo": "NA", "Pune": "1.50"}
+    table, new = orders()[0].replace(codes), NEW.replace(codes)
+    data = lab.inspect_table(table, "fraud", categorical="city")
+    model = lab.compare(
+        LogisticRegression(), data.X, data.y, strategies=["none"], n_jobs=1
+    ).refit()
+    lab.save_model(
+        model, tmp_path / "m", features=data.features if has_schema else None
+    )
+    output, done = score(tmp_path / "m", new)
+    np.testing.assert_allclose(output["score"], model.predict_proba(new)[:, 1])
+    assert not done.remarks
+    with pytest.raises(ValueError, match="is written in 'day' now"):
+        score(tmp_path / "m", new.assign(amount=new["amount"].astype(str) + " days"))
+
+
+def test_copied_numbers_are_written_as_the_scores_are(model, score):
+    rows = NEW.to_csv(index=False, sep=";", decimal=",")
+    output = score(model, rows, decimal=",", copy=["amount", "city"])[0]
+    pd.testing.assert_frame_equal(output[["amount", "city"]], NEW[["amount", "city"]])
 
 
 def test_the_top_rows_and_the_budget_hold_across_pieces_and_ties(

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..cells import DOTTED_THOUSANDS, CellReader
+from ..grid import is_total
 
 _MOST_ODD_CELLS = 1000  # distinct ones, in a column of numbers
 
@@ -36,6 +37,8 @@ def _has_only_rows(cells: Any, header: list[Any]) -> bool:
         else:
             return False
     # Notes, such as "End of report", are told from rows by the general reader.
+    if is_total(cells[-1, 0]):
+        return False
     last = cells.filter(cells.to_series(-1).str.strip_chars() == "")
     rest = pl.all_horizontal(pl.exclude("0").str.strip_chars() == "")
     return len(header) <= 2 or last.filter(rest).is_empty()

@@ -60,9 +60,10 @@ def _decoded(blocks: Iterator[bytes], encoding: str) -> Iterator[str]:
                 yield decoder.decode(block, final=not block)
         except UnicodeDecodeError as error:
             line = newlines - error.object.count(b"\n", error.start) + 1
+            likely = "gbk" if codecs.lookup(encoding).name == "utf-8" else "utf-8"
             raise ValueError(
                 f"Line {line} is not {encoding} text. Name the file's encoding, as in "
-                f"{option('encoding', 'gbk')}; others are big5, cp1252 and utf-16."
+                f"{option('encoding', likely)}; others are big5, cp1252 and utf-16."
             ) from error
 
 
