@@ -139,7 +139,7 @@ def compare(
         the result says so if they drift.
     sample_weight
         How many rows each row stands for. The model is trained with the weights, and
-        every figure and threshold uses them; see :ref:`weights`.
+        every figure and threshold uses them; see :ref:`row-weights`.
     prevalence
         The real share of positives, for a table that kept only some of the negatives.
         The figures, the threshold and the probabilities are then for that share.

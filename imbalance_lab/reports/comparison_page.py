@@ -122,12 +122,14 @@ def comparison_page(
     is_tested = result.fold_of_row >= 0
     positives = int((data.y == data.pos_label)[is_tested].sum())
     rows = "later rows" if found.is_in_time_order else "rows"
-    use = f"Use {_MODELS[str(result.model)]}." if result.is_usable else "Use no model."
+    use = f"Use {_MODELS[str(result.model)]}"
+    if not (strategy := NAMED[result.strategy]).is_plain:
+        use += f", trained with {strategy.in_words.partition(':')[0]}"
     return Page(
         result,
         file,
         f"{data.y.name} is {data.pos_label!r}",
-        f"{use} {result.rule}",
+        f"{use if result.is_usable else 'Use no model'}. {result.rule}",
         " ".join(
             [
                 f"Measured on {is_tested.sum():,} {rows} that the model had not seen. "

@@ -183,7 +183,12 @@ def test_plentiful_positives_tune_on_one_fold_that_the_fit_never_saw():
     [
         (LogisticRegression(), "none", 300, ""),
         (LogisticRegression(), "rus", 300, "are not probabilities: read that way"),
-        (LogisticRegression(C=1e-3), "none", 300, "are not probabilities: read that way"),
+        (
+            LogisticRegression(C=1e-3),
+            "none",
+            300,
+            "are not probabilities: read that way",
+        ),
         (ExtraTreesClassifier(20), "none", 15, "too few positives to show"),
         (SVC(), "none", 60, "this model gives none"),
     ],
