@@ -7,6 +7,7 @@ import numpy as np
 
 from ..metrics.confusion import Confusion
 from ..metrics.goals import Goal
+from ..metrics.weighting import effective_count
 from ..tables.dataset import Dataset
 from ..validation.labels import Mask
 from .crossfit import Scored
@@ -55,8 +56,6 @@ class Delivery:
         """
         truth = self.tuning.truth
         flags = truth.flags(self.own, self.model.threshold, self.model.budget)
-        near = max(
-            share / 5, 3 * np.sqrt(share * (truth.each @ truth.each)) / truth.each.sum()
-        )
+        near = max(share / 5, 3 * np.sqrt(share / effective_count(truth.each)))
         is_far = abs(truth.mean(flags) - share) > near
         return bool(is_far and is_like_new_rows(self.tuning, self.own))

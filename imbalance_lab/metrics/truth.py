@@ -11,6 +11,7 @@ from ..validation.labels import Mask
 from .confusion import Confusion, Priced
 from .ranking import Ranking, bin_of
 from .thresholds import flag
+from .weighting import effective_count
 
 
 def priority(scores: NDArray[Any], costs: Amounts | None) -> NDArray[Any]:
@@ -80,8 +81,7 @@ class Truth:
     @property
     def effective_positives(self) -> float:
         """How many positives of equal weight would be as much evidence."""
-        weights = self.each[self.positive]
-        return float(weights.sum() ** 2 / (weights @ weights))
+        return effective_count(self.each[self.positive])
 
     def mean(self, values: NDArray[Any]) -> float:
         return float(np.average(values, weights=self.weights))

@@ -33,6 +33,11 @@ class Bins(NamedTuple):
         return float(self.weights.sum() / (self.typical or 1))
 
 
+def effective_count(weights: NDArray[Any]) -> float:
+    """Return Kish's effective sample size, from each row's weight."""
+    return float(weights.sum() ** 2 / (weights @ weights))
+
+
 def row_size(weights: Any, squares: Any, typical: float) -> Any:
     """Return a bin's typical weight. One imagined row keeps it defined when empty."""
     return (squares + typical**2) / (weights + typical)

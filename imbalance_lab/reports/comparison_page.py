@@ -17,11 +17,7 @@ _MODELS = {
     "forest": "a forest of trees",
     "boosting": "gradient boosting",
 }
-_VERDICTS = {
-    "baseline": "baseline",
-    "better": "clearly better",
-    "worse": "clearly worse",
-}
+_VERDICTS = {"better": "clearly better", "worse": "clearly worse"}
 
 
 def _about_the_table(data: Inspection, found: Study) -> list[str]:

@@ -36,7 +36,7 @@ def _has_only_rows(cells: Any, header: list[Any]) -> bool:
                 break
         else:
             return False
-    # Notes, such as "End of report", are told from rows by the general reader.
+    # The general reader tells totals, and notes such as "End of report", from rows.
     if is_total(cells[-1, 0]):
         return False
     last = cells.filter(cells.to_series(-1).str.strip_chars() == "")
