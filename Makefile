@@ -10,7 +10,7 @@ LAB_SETTINGS := .venv/share/jupyter/lab/settings/overrides.json
 # nbval runs a notebook's cells in order, so they must stay on one worker.
 PYTEST := $(BIN)/pytest -n 2 --dist loadscope
 
-.PHONY: serve book lab handouts test test-all lint refresh bench lock
+.PHONY: serve book lab handouts test test-all lint refresh claims bench lock
 
 serve: book
 	$(BIN)/python -m http.server $(PORT) --bind 127.0.0.1 --directory _build/html
@@ -41,6 +41,11 @@ refresh: $(READY)
 	$(BIN)/jupyter nbconvert --to notebook --execute --inplace \
 		--ExecutePreprocessor.record_timing=False \
 		--ExecutePreprocessor.coalesce_streams=True book/$(CHAPTER)*.ipynb
+
+# Each lesson's conclusions, on five seeds. All lessons, or one: make claims CHAPTER=04
+claims: $(READY)
+	$(BIN)/python book/_ext/claims.py $(CHAPTER)
+	$(if $(CHAPTER),,$(BIN)/python book/_ext/landing_figure.py)
 
 # All benchmarks, or some: make bench ONLY="ranking sql"
 bench: $(READY) $(ENGINES)

@@ -17,10 +17,14 @@ sphinx:
   extra_extensions: [sphinx.ext.autodoc, sphinx.ext.napoleon]
   local_extensions:
     explorers: book/_ext
+    glossary_links: book/_ext
     offline_site: book/_ext
+    search: book/_ext
   config:
     html_static_path: [book/_static]
     html_css_files: [course.css]
+    html_js_files: [course.js]
+    templates_path: [book/_templates]
     html_favicon: book/_static/favicon.svg
     html_context:
       default_mode: auto

@@ -1,6 +1,7 @@
 from .auditing.audit import Audit as Audit
 from .auditing.audit import audit as audit
 from .auditing.table import audit_table as audit_table
+from .course.claims import assert_across_seeds as assert_across_seeds
 from .course.claims import assert_quoted as assert_quoted
 from .course.exercises.checking import Feedback as Feedback
 from .course.exercises.checking import check as check

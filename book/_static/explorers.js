@@ -16,5 +16,10 @@ for (const explorer of document.querySelectorAll(".explorer")) {
     bind: explorer.querySelector(".explorer-controls"),
     mode: "vega-lite",
     renderer: "svg",
+  }).then(() => {
+    // After Back, a browser would restore the controls but not the figure.
+    for (const control of explorer.querySelectorAll("input, select")) {
+      control.autocomplete = "off";
+    }
   });
 }

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from ..metrics.goals import Goal, MaxF, check_goal
 from ..metrics.intervals import Interval, check_two_of_each
-from ..metrics.margins import floor_of
+from ..metrics.margins import constraint_of
 from ..metrics.truth import Truth, negative_weight
 from ..tables.row_costs import check_known_beforehand, row_costs
 from ..validation.amounts import as_weights
@@ -23,7 +23,7 @@ from ..validation.wording import option, percent
 from . import rule
 from .choosing import chosen
 from .decisions import Decisions
-from .measures import METRICS, Yardstick
+from .measures import METRICS, Measures
 from .paired import paired_table
 from .probabilities import calibration_table, doubt_about_probabilities
 from .segments import as_segments, by_segment
@@ -59,7 +59,7 @@ class Audit:
     weighting: list[str]
     _figures: pd.DataFrame
     _rows: Decisions
-    _yardstick: Yardstick
+    _measures: Measures
 
     @property
     def metrics(self) -> pd.DataFrame:
@@ -70,7 +70,7 @@ class Audit:
     def notes(self) -> dict[str, str]:
         """Why each missing row of `metrics` is missing."""
         missing = self.metrics.index[self.metrics["estimate"].isna()]
-        return {name: self._yardstick.why_missing(name, self._rows) for name in missing}
+        return {name: self._measures.why_missing(name, self._rows) for name in missing}
 
     @property
     def rows(self) -> int:
@@ -146,8 +146,10 @@ class Audit:
 
     def _about_the_goal(self) -> str:
         estimate, budget = self._figures["estimate"], self.goal.budget
-        if (floor := floor_of(self.goal)) and estimate[floor[0]] < floor[1]:
-            return f"The {floor[0]} is below its floor of {floor[1]:g}."
+        if constraint := constraint_of(self.goal):
+            rate, minimum = constraint
+            if estimate[rate] < minimum:
+                return f"The {rate} is below its minimum of {minimum:g}."
         if budget and not self.chose_threshold and estimate["flagged"] > budget:
             return (
                 f"{percent(estimate['flagged'])} of the rows are flagged: over budget."
@@ -267,17 +269,17 @@ def audit(
             check_probabilities(scores)
             check_known_beforehand(goal, truth.costs, truth.positive)
         threshold, rows = chosen(truth, scores, units, goal)
-    yardstick = Yardstick.of(goal, scores, threshold)
-    figures = yardstick.measure(rows)
+    measures = Measures.of(goal, scores, threshold)
+    figures = measures.measure(rows)
     if prevalence is not None:
         figures.loc["prevalence"] = prevalence  # it was given, and not estimated
     return Audit(
-        None if segments is None else by_segment(rows, segments, yardstick),
+        None if segments is None else by_segment(rows, segments, measures),
         None if other is None else paired_table(rows, other),
         threshold,
         goal,
         rule.weighting(weights is not None, factor, truth.mean(truth.positive)),
         figures,
         rows,
-        yardstick,
+        measures,
     )

@@ -47,7 +47,7 @@ def chosen(
         of_others = np.array([best(folds != fold) for fold in range(_FOLDS)])
     except UnreachableGoal as error:
         raise UnreachableGoal(
-            f"The floor rests on a few rows. Without a fifth of the table: {error}"
+            f"The constraint rests on a few rows. Without a fifth of the table: {error}"
         ) from error
     flags = truth.priority(scores) >= of_others[folds]
     return threshold, Decisions(

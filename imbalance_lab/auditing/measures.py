@@ -62,7 +62,7 @@ def _losses(rows: Decisions) -> dict[str, Interval]:
 
 
 @dataclass(frozen=True)
-class Yardstick:
+class Measures:
     """What stays the same for the whole table and for each of its segments."""
 
     goal: Goal
@@ -70,7 +70,7 @@ class Yardstick:
     alarm_in_catches: float  # the harm of a false alarm, where a catch is worth 1
 
     @classmethod
-    def of(cls, goal: Goal, scores: Any, threshold: float | None) -> "Yardstick":
+    def of(cls, goal: Goal, scores: Any, threshold: float | None) -> "Measures":
         has_probabilities, harm = are_probabilities(scores), np.nan
         if isinstance(goal, MinCost):
             if not goal.row_prices:

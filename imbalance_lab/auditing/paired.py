@@ -1,4 +1,4 @@
-"""Two scores for the same rows. Pairing cancels the luck that both share."""
+"""Two scores for the same rows. Pairing cancels the variation that both share."""
 
 from collections.abc import Callable
 from typing import Any
@@ -55,7 +55,7 @@ def _cut(truth: Truth, scores: NDArray[Any], share: float) -> Any:
 def _recall_at(rows: Decisions, other: NDArray[Any]) -> Measure:
     """Flag the audited share of the rows, highest first. A tie is flagged in part."""
     share = rows.truth.mean(rows.flags)
-    # The workload is fixed, so each flagged row displaces one that is near the cut.
+    # The workload is fixed, so each flagged row displaces a borderline one.
     lower, upper = (_cut(rows.truth, other, share * times) for times in (1.5, 0.5))
     at_the_cut = (lower <= other) & (other <= upper)
     displaced = rows.truth.take(at_the_cut).mean(rows.truth.positive[at_the_cut])

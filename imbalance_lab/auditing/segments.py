@@ -7,7 +7,7 @@ import pandas as pd
 
 from ..validation.labels import as_vector, check_same_length
 from .decisions import Decisions
-from .measures import METRICS, Yardstick
+from .measures import METRICS, Measures
 
 FEWEST_OF_A_CLASS = 20
 MOST_SEGMENTS = 1000
@@ -34,7 +34,7 @@ def as_segments(by: Any, rows: int) -> "pd.Categorical[Any]":
 
 
 def by_segment(
-    rows: Decisions, segments: "pd.Categorical[Any]", yardstick: Yardstick
+    rows: Decisions, segments: "pd.Categorical[Any]", measures: Measures
 ) -> pd.DataFrame:
     """Measure each segment at the flags that the whole table was given."""
     sizes = np.bincount(segments.codes, minlength=len(segments.categories))
@@ -43,9 +43,9 @@ def by_segment(
     for name, places in zip(segments.categories, members, strict=True):
         if len(places):
             part = rows.take(places)
-            table = yardstick.measure(part).loc[METRICS]
+            table = measures.measure(part).loc[METRICS]
             notes = [
-                yardstick.why_missing(metric, part) if np.isnan(value) else ""
+                measures.why_missing(metric, part) if np.isnan(value) else ""
                 for metric, value in zip(METRICS, table["estimate"], strict=True)
             ]
             is_small = part.fewest < FEWEST_OF_A_CLASS

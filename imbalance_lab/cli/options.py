@@ -25,7 +25,7 @@ GOALS = {
     "costs": (
         "MinCost",
         ("FALSE_ALARM", "MISS"),
-        "the lowest bill; numbers or columns",
+        "the lowest total cost; numbers or columns",
     ),
     "min_recall": ("RecallAtLeast", ("R",), "the best precision at this recall"),
     "min_precision": ("PrecisionAtLeast", ("P",), "the best recall at this precision"),

@@ -6,11 +6,11 @@ import pandas as pd
 from ..auditing.rule import flagging_rule, no_skill
 from ..metrics.goals import Goal
 from ..metrics.intervals import Interval
-from ..metrics.margins import floor_of
+from ..metrics.margins import constraint_of
 from ..validation.wording import percent
 from .delivery import Delivery
 
-_UNREACHABLE = "The model cannot meet this floor. Lower it, or try another model."
+_UNREACHABLE = "The model cannot meet this constraint. Relax it, or try another model."
 
 
 def what_to_use(name: str, verdict: str | None, baseline: str) -> str:
@@ -40,8 +40,10 @@ def _outlook(expected: pd.DataFrame, goal: Goal, is_forward: bool) -> str:
         f"{ranged('recall', 'the positives')}, with "
         f"{ranged('precision', 'its alarms real')}."
     )
-    if (floor := floor_of(goal)) and expected["estimate"][floor[0]] < floor[1]:
-        outlook += f" That is below the floor on {floor[0]}, so do not rely on it."
+    if constraint := constraint_of(goal):
+        rate, minimum = constraint
+        if expected["estimate"][rate] < minimum:
+            outlook += f" That is below the minimum {rate}, so do not rely on it."
     return outlook
 
 
@@ -62,7 +64,7 @@ def _against_no_model(per_thousand: pd.DataFrame) -> str:
 def obstacle(auc: Interval, expected: pd.DataFrame, delivery: Delivery | None) -> str:
     """Say why the model should not be used, or nothing if it can be.
 
-    There is no `delivery` if the floor is out of reach.
+    There is no `delivery` if the constraint is out of reach.
     """
     if guessing := no_skill(auc):
         return guessing

@@ -29,7 +29,7 @@ class Merit(NamedTuple):
 
 
 def merit(held_out: HeldOut, goal: Goal) -> Merit:
-    """Average the goal's value over thresholds near the best, which is partly luck."""
+    """Average the goal's value over thresholds near the best, which is noisy."""
     ranking = held_out.ranking
     try:
         point, missing = held_out.best(goal)

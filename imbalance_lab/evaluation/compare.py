@@ -123,7 +123,7 @@ def compare(
         every model. By default one classifier gets all of `STRATEGIES`; of several,
         the best gets as many as the table's size allows.
     goal
-        What each threshold is tuned for; see `choose_threshold`. A floor on recall or
+        What each threshold is tuned for; see `choose_threshold`. A minimum recall or
         precision gets a margin, so that it holds on new rows nine times in ten.
     cv
         The number of shuffled, stratified folds (3 or more), or a splitter that

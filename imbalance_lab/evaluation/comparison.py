@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from ..auditing.decisions import Decisions
-from ..auditing.measures import HEADLINE, Yardstick
+from ..auditing.measures import HEADLINE, Measures
 from ..auditing.probabilities import calibration_table
 from ..auditing.rule import weighting
 from ..auditing.segments import as_segments, by_segment
@@ -155,11 +155,11 @@ class Comparison:
         """What the whole procedure gives on unseen rows. Report this, not `summary`.
 
         Each fold makes its own choice and sets its own threshold, without its test
-        rows, so the luck of the winner is left out. The rows are ``roc_auc``,
+        rows, so it has no selection bias. The rows are ``roc_auc``,
         ``average_precision``, ``precision``, ``recall``, ``flagged`` and
         ``goal_value``. Beside the ``estimate``, ``low`` and ``high`` hold the result of
         `refit`'s model at least nine times in ten. The last four rows are missing if a
-        floor is out of reach, and ``precision`` is if nothing is flagged.
+        constraint is out of reach, and ``precision`` is if nothing is flagged.
         """
         return self._expected.loc[HEADLINE]
 
@@ -193,17 +193,19 @@ class Comparison:
     def segments(self, by: ArrayLike) -> pd.DataFrame:
         """Measure the held-out rows of each segment, as `Audit.segments` does.
 
-        `by` has a value for each row of ``X``. The intervals allow for the luck of
-        the tested rows, but not for that of training.
+        `by` has a value for each row of ``X``. The intervals allow for sampling
+        variation in the tested rows, but not in training.
         """
         trial, test = self._trial, self._chosen.held_out(*self._chosen.plan.tests)
         if not trial.is_reachable:
-            raise UnreachableGoal("The floor is out of reach, so no row is flagged.")
+            raise UnreachableGoal(
+                "The constraint is out of reach, so no row is flagged."
+            )
         rows = Decisions(test.truth, test.scores, trial.flags, test.units)
         delivery = self._chosen_delivery()
         threshold = delivery.model.threshold if delivery else None
-        yardstick = Yardstick.of(self.goal, test.scores, threshold)
-        return by_segment(rows, as_segments(by, len(test.rows))[test.rows], yardstick)
+        measures = Measures.of(self.goal, test.scores, threshold)
+        return by_segment(rows, as_segments(by, len(test.rows))[test.rows], measures)
 
     def importances(
         self, *, n_jobs: int | None = -1, random_state: int = 0
@@ -228,7 +230,7 @@ class Comparison:
         found = [
             remarks.shuffled_drift(self.drift) if self.drift else "",
             remarks.moving_prevalence(self._trial) if is_forward else "",
-            remarks.unpromised_floor(self._chosen, self.goal),
+            remarks.unpromised_constraint(self._chosen, self.goal),
             remarks.doubt_about_probabilities(self._chosen),
         ]
         return list(filter(None, found))
@@ -320,7 +322,7 @@ class Comparison:
         """Return the threshold of `refit`'s model, chosen for `goal`.
 
         It is the best one for the candidate's out-of-fold `scores`, with a margin
-        above any floor; with ``time``, for the latest of them. Where many rows
+        above any constraint; with ``time``, for the latest of them. Where many rows
         share a score, as with a few categories or a small tree, each fold's model
         puts that score in a slightly different place. There, and where the scale of
         the scores changes from fit to fit, the out-of-fold scores are

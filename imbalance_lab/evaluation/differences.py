@@ -21,7 +21,7 @@ def _quantile(freedom: float) -> float:
 
 
 def holm(pvalues: pd.Series, unseen: int = 0) -> pd.Series:
-    """Raise p-values to allow for how many candidates had a chance to get lucky.
+    """Raise p-values to allow for how many candidates could have won by chance.
 
     `unseen` counts comparisons that another baseline would have made.
     """

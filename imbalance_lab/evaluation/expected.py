@@ -21,7 +21,7 @@ from .learning_curve import by_fit, next_step, tested_and_smaller
 from .trial import Trial, pooled_ranks
 
 _ROWS = [*HEADLINE, *OUTCOMES]
-# Wider than 95%, since these intervals see the luck of testing but not of training.
+# Wider than 95%, since these intervals see the variation of testing, not training.
 _TAIL = 0.99
 
 Ends = dict[str, Sequence[float]]

@@ -13,7 +13,7 @@ _RATES = ("precision", "recall", "flagged", "goal_value")
 
 
 def _at_one_threshold(later: Scored, shuffled: Scored, goal: Goal) -> str:
-    """Compare at the shuffled folds' threshold, so that its own luck plays no part."""
+    """Compare at the shuffled folds' threshold, so that its own noise plays no part."""
     promise = shuffled.held_out(*shuffled.plan.tests)
     try:
         threshold = promise.best(goal).point.threshold

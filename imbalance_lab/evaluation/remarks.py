@@ -6,7 +6,7 @@ import numpy as np
 
 from ..auditing import probabilities
 from ..metrics.goals import Goal, UnreachableGoal
-from ..metrics.margins import floor_of
+from ..metrics.margins import constraint_of
 from ..validation.wording import counted, option, percent
 from .crossfit import Scored
 from .thinning import ThinnedStep
@@ -23,9 +23,9 @@ def doubt_about_probabilities(choice: Scored) -> str:
     return probabilities.doubt_about_probabilities(test.truth, test.scores)
 
 
-def unpromised_floor(choice: Scored, goal: Goal) -> str:
-    """Say so if the floor cannot be made to hold nine times in ten."""
-    if not (floor := floor_of(goal)):
+def unpromised_constraint(choice: Scored, goal: Goal) -> str:
+    """Say so if the constraint cannot be made to hold nine times in ten."""
+    if not (constraint := constraint_of(goal)):
         return ""
     try:
         missing = choice.held_out(*choice.plan.final).best(goal).missing
@@ -33,11 +33,12 @@ def unpromised_floor(choice: Scored, goal: Goal) -> str:
         return ""
     if not missing:
         return ""
+    rate, minimum = constraint
     need = "more positives than you could collect"
     if math.isfinite(missing):
         need = "about " + counted(int(missing), "more positive")
     return (
-        f"A {floor[0]} of {floor[1]:g} cannot be promised for new rows: to hold nine "
+        f"A {rate} of {minimum:g} cannot be promised for new rows: to hold nine "
         f"times in ten it needs {need}. The threshold is the safest that these rows "
         "offer."
     )

@@ -73,11 +73,11 @@ def _round_result(scored: Scored, each: Round, goal: Goal) -> dict[str, Any]:
     else:
         notes.append("no probabilities, so no Brier score")
     if np.isnan(default.precision):
-        notes.append(f"default cut: {NOTHING_FLAGGED}")
+        notes.append(f"default threshold: {NOTHING_FLAGGED}")
     try:
         threshold = round_threshold(scored, each, goal)
     except UnreachableGoal:
-        notes.append("no threshold met the floor on the tuning rows")
+        notes.append("no threshold met the constraint on the tuning rows")
     else:
         tuned = truth.counts(truth.flags(scores, threshold, goal.budget))
         row |= {
@@ -89,7 +89,7 @@ def _round_result(scored: Scored, each: Round, goal: Goal) -> dict[str, Any]:
             "flagged": tuned.flagged / tuned.rows,
         }
         if np.isnan(tuned.precision):
-            notes.append(f"tuned cut: {NOTHING_FLAGGED}")
+            notes.append(f"tuned threshold: {NOTHING_FLAGGED}")
     return row | {"note": "; ".join(filter(None, notes))}
 
 

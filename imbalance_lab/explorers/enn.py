@@ -17,12 +17,16 @@ from .plane import Plane, ring, spokes
 
 _NEIGHBOURS = (1, 3, 5, 7)  # odd, so that no vote is tied
 _VOTES = ["all", "mode"]
-_ON_TRIAL = ["auto", "all"]
-_SELECTED = "datum.k == k && datum.vote == kind_sel && datum.trial == sampling_strategy"
+_EDITED = ["auto", "all"]
+_SELECTED = (
+    "datum.k == k && datum.vote == kind_sel && datum.edited == sampling_strategy"
+)
 
 
-def _removed(plane: Plane, k: int, vote: str, trial: str) -> Any:
-    enn = EditedNearestNeighbours(n_neighbors=k, kind_sel=vote, sampling_strategy=trial)
+def _removed(plane: Plane, k: int, vote: str, edited: str) -> Any:
+    enn = EditedNearestNeighbours(
+        n_neighbors=k, kind_sel=vote, sampling_strategy=edited
+    )
     enn.fit_resample(plane.points, 1 * plane.positive)
     return ~np.isin(np.arange(len(plane.points)), enn.sample_indices_)
 
@@ -34,7 +38,7 @@ def explore_enn(
     class_names: ClassNames = CLASS_NAMES,
     pos_label: Hashable | None = None,
 ) -> parts.Explorer:
-    """Vary ENN's three settings on up to 120 rows of two number columns."""
+    """Vary ENN's three settings on up to 120 rows of two numeric features."""
     plane = Plane.of(X, y, pos_label)
     positive, names = plane.positive, list(map(str, class_names))
     sizes = [k for k in _NEIGHBOURS if k < len(positive)]
@@ -42,17 +46,27 @@ def explore_enn(
     against = (positive[voters] != positive[:, None]).cumsum(axis=1)
     rows = plane.table(names)
 
+    minority = int(np.bincount(positive).argmin())
     states, fates = [], []
-    for k, vote, trial in product(sizes, _VOTES, _ON_TRIAL):
-        removed = _removed(plane, k, vote, trial)
-        setting: dict[str, Any] = {"k": k, "vote": vote, "trial": trial}
+    for k, vote, edited in product(sizes, _VOTES, _EDITED):
+        removed = _removed(plane, k, vote, edited)
+        setting: dict[str, Any] = {"k": k, "vote": vote, "edited": edited}
         losses = [
             f"{removed[kin].sum()} of {kin.sum()} {name}"
             for name, kin in zip(names, (~positive, positive), strict=True)
         ]
-        states.append(setting | {"says": f"Removed: {' and '.join(losses)} rows."})
+        says = parts.lines(
+            f"Removed: {' and '.join(losses)} rows.",
+            "Both classes are edited."
+            if edited == "all"
+            else f"The {names[minority]} rows are never removed.",
+        )
+        states.append(setting | {"says": says})
+        is_safe = (positive == minority) & (edited == "auto")
         fates.append(
-            rows.assign(**setting, against=against[:, k - 1], gone=1 * removed)
+            rows.assign(
+                **setting, against=against[:, k - 1], gone=1 * removed, safe=1 * is_safe
+            )
         )
 
     now = parts.source(pd.DataFrame(states)).transform_filter(_SELECTED)
@@ -60,7 +74,8 @@ def explore_enn(
     is_picked = "datum.row == +picked.row"
     story = judged.transform_filter(is_picked).transform_calculate(
         says="'Row ' + datum.row + ' has ' + datum.against + ' of ' + k"
-        " + ' votes against it, and ' + (datum.gone ? 'goes.' : 'stays.')"
+        " + ' votes against it, and '"
+        " + (datum.gone ? 'goes.' : datum.safe ? 'is protected.' : 'stays.')"
     )
     ballots = rows[["row", "x", "y"]].loc[rows.index.repeat(sizes[-1])]
     ballots = ballots.assign(
@@ -94,9 +109,9 @@ def explore_enn(
         [
             parts.slider("k", "n_neighbors", (1, sizes[-1], 2), min(3, sizes[-1])),
             parts.menu("kind_sel", _VOTES),
-            parts.menu("sampling_strategy", _ON_TRIAL),
+            parts.menu("sampling_strategy", _EDITED),
         ],
-        parts.readout(now, 1),
+        parts.readout(now, 2),
         parts.readout(story, 1, "readout_picked"),
         plane.panel(
             spokes(plane.joined(heard, "voter")),

@@ -29,14 +29,16 @@ def explore_prevalence(
     Parameters
     ----------
     recall
-        The cut is the most precise one with at least this recall.
+        The threshold is the most precise one with at least this recall.
     """
     positive, scores = labelled_scores(y_true, y_score, pos_label)
     ranking = Ranking.of(positive, scores)
-    cut = best_point(ranking, RecallAtLeast(recall)).threshold
+    threshold = best_point(ranking, RecallAtLeast(recall)).threshold
     places = np.linspace(len(ranking.levels) - 1, 0, _CORNERS).round().astype(int)
-    cuts = np.unique([*ranking.levels[places], cut, scores.min()])[::-1]
-    measured, chosen = (counts_at(positive, scores, at) for at in (cuts, cut))
+    thresholds = np.unique([*ranking.levels[places], threshold, scores.min()])[::-1]
+    measured, chosen = (
+        counts_at(positive, scores, at) for at in (thresholds, threshold)
+    )
     auc = ranking.roc_auc()
 
     states, curves = [], []
@@ -44,7 +46,7 @@ def explore_prevalence(
         at, along = (c.at_prevalence(percent / 100) for c in (chosen, measured))
         says = parts.lines(
             f"{percent:g}% of the rows are positive. The AUC is {auc:.2f}.",
-            f"The cut catches {at.recall:.0%} and flags {at.fpr:.0%} of the negatives.",
+            f"Recall {at.recall:.0%}, false positive rate {at.fpr:.0%}.",
             f"Of every 100 alarms, {100 * at.precision:.0f} are real.",
         )
         rates = {"recall": at.recall, "fpr": at.fpr, "precision": at.precision}
@@ -78,8 +80,8 @@ def explore_prevalence(
     )
     return parts.stacked(
         "A ROC curve, a precision-recall curve and 100 alarms, for one model at one "
-        "cut. A slider sets the prevalence. As it falls, the ROC curve stays where it "
-        "is, the precision-recall curve sinks, and more of the alarms are false.",
+        "threshold. A slider sets the prevalence. As it falls, the ROC curve stays "
+        "the same, the precision-recall curve falls, and more alarms are false.",
         [parts.slider("percent", "Prevalence, %", (0.5, 50, 0.5), 50)],
         parts.readout(now, 3),
         alt.hconcat(

@@ -58,8 +58,8 @@ def explore_resampling(
         states.append({"ratio": ratio, "says": says})
         table = reliability_table(positive, scores)[["predicted", "observed"]]
         groups.append(table.round(3).assign(ratio=ratio))
-        cuts = np.quantile(scores, 1 - np.linspace(0, 1, 40) ** 2)
-        counts = counts_at(positive, scores, cuts)
+        thresholds = np.quantile(scores, 1 - np.linspace(0, 1, 40) ** 2)
+        counts = counts_at(positive, scores, thresholds)
         rates = pd.DataFrame({"fpr": counts.fpr, "recall": counts.recall})
         corners.append(rates.round(3).assign(ratio=ratio).reset_index())
 

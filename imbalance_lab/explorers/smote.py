@@ -1,10 +1,9 @@
-"""SMOTE's blends for each `k_neighbors` and ratio, with the parents of each."""
+"""SMOTE's samples for each `k_neighbors` and ratio, and the lines they lie on."""
 
 from collections.abc import Hashable
 from itertools import product
 from typing import Any
 
-import altair as alt
 import numpy as np
 import pandas as pd
 from imblearn.over_sampling import SMOTE
@@ -12,7 +11,7 @@ from numpy.typing import ArrayLike
 from sklearn.metrics import pairwise_distances_argmin
 
 from ..plots.style import CLASS_NAMES, ClassNames
-from ..resampling.neighbours import blend_parents
+from ..resampling.neighbours import nearest_others
 from . import parts
 from .plane import Plane, placed, ring, spokes
 
@@ -20,12 +19,15 @@ _MOST_NEIGHBOURS = 9
 _RATIOS = (0.25, 0.5, 0.75, 1)
 
 
-def _story(blend: alt.Chart) -> Any:
-    says = (
-        "'Blend ' + datum.row + ' (green ring) lies between rows '"
-        " + datum.a + ' and ' + datum.b + '.'"
+def _partners(plane: Plane, count: int) -> pd.DataFrame:
+    """List each positive, numbered from 1, with its nearest positives by `rank`."""
+    positives = np.flatnonzero(plane.positive)
+    nearest = nearest_others(plane.points[positives], count)
+    own = placed(plane.points[positives])
+    links = own.loc[own.index.repeat(count)]
+    return links.assign(
+        partner=positives[nearest].ravel() + 1, rank=links.groupby("row").cumcount() + 1
     )
-    return parts.readout(blend.transform_calculate(says=says), 1, "readout_picked")
 
 
 def explore_smote(
@@ -36,64 +38,69 @@ def explore_smote(
     pos_label: Hashable | None = None,
     random_state: int = 0,
 ) -> parts.Explorer:
-    """Vary `k_neighbors` and the ratio on up to 120 rows of two number columns.
+    """Vary `k_neighbors` and the ratio on up to 120 rows of two numeric features.
 
-    A blend is counted as astray if the real row nearest to it is a negative.
+    It counts the synthetic samples whose nearest real row is a negative.
     """
     plane = Plane.of(X, y, pos_label)
     points, positive = plane.points, plane.positive
-    kin = np.flatnonzero(positive)
-    ratios = [r for r in _RATIOS if int(r * (~positive).sum()) > len(kin)]
-    if len(kin) < 2 or not ratios:
+    count = int(positive.sum())
+    ratios = [r for r in _RATIOS if int(r * (~positive).sum()) > count]
+    if count < 2 or not ratios:
         raise ValueError(
             "SMOTE needs at least 2 positives, and fewer positives than negatives; "
-            f"there are {len(kin)} and {(~positive).sum()}."
+            f"there are {count} and {(~positive).sum()}."
         )
-    most = min(_MOST_NEIGHBOURS, len(kin) - 1)
+    most = min(_MOST_NEIGHBOURS, count - 1)
     states, tables = [], []
     for k, ratio in product(range(1, most + 1), ratios):
         smote = SMOTE(sampling_strategy=ratio, k_neighbors=k, random_state=random_state)
-        blends = smote.fit_resample(points, positive)[0][len(points) :]
-        first, second = np.sort(kin[blend_parents(points[kin], blends, k)]).T + 1
-        tables.append(placed(blends).assign(k=k, ratio=ratio, a=first, b=second))
-        astray = (~positive[pairwise_distances_argmin(blends, points)]).sum()
-        says = f"{len(blends)} blends. Nearest to a negative: {astray}."
+        new = smote.fit_resample(points, positive)[0][len(points) :]
+        tables.append(placed(new).assign(k=k, ratio=ratio))
+        misplaced = (~positive[pairwise_distances_argmin(new, points)]).sum()
+        says = parts.lines(
+            f"k_neighbors {k}, ratio {ratio:g}: {len(new)} synthetic samples.",
+            f"Nearest to a negative: {misplaced} of them.",
+        )
         states.append({"k": k, "ratio": ratio, "says": says})
 
-    now, blended = (
+    now, synthetic = (
         parts.source(table).transform_filter("datum.k == k && datum.ratio == ratio")
         for table in (pd.DataFrame(states), pd.concat(tables))
     )
-    # A low ratio makes fewer blends than the slider has stops.
-    chosen = blended.transform_joinaggregate(made="count()").transform_filter(
-        "datum.row == min(+picked.row, datum.made)"
+    links = parts.source(_partners(plane, most)).transform_filter(
+        "datum.row == +picked.row && datum.rank <= k"
     )
-    family = plane.joined(chosen.transform_fold(["a", "b"]), "value")
+    chosen = links.transform_filter("datum.rank == 1")
+    story = chosen.transform_calculate(
+        says="'Lines join positive ' + datum.row + ' to its nearest ' + k + '.'"
+    )
     names = [*map(str, class_names), "synthetic"]
-    look = parts.by_kind(names)
-    real = parts.source(plane.table(names)).mark_point(
-        filled=True, size=110, opacity=0.9
+    negatives, positives = (
+        parts.source(placed(points[rows]).assign(kind=name))
+        for rows, name in zip((~positive, positive), names, strict=False)
     )
-    made = (
-        blended.transform_calculate(kind="'synthetic'")
-        .mark_point(filled=True, size=90, opacity=0.9, cursor="pointer")
-        .add_params(parts.picker("Follow blend", max(map(len, tables)), 1))
+    dot: dict[str, Any] = {"filled": True, "size": 110, "opacity": 0.9}
+    marks = (
+        negatives.mark_point(**dot),
+        synthetic.transform_calculate(kind="'synthetic'").mark_point(**dot),
+        positives.mark_point(**dot, cursor="pointer").add_params(
+            parts.picker("Follow positive", count, 1)
+        ),
     )
     return parts.stacked(
-        f"{(~positive).sum()} {names[0]} rows, {len(kin)} {names[1]} rows and SMOTE's "
-        "blends. Two sliders set k_neighbors and the ratio. A third, or a tap, picks "
-        "one blend, and a line joins it to its two parents.",
+        f"{(~positive).sum()} {names[0]} rows, {count} {names[1]} rows and SMOTE's "
+        "synthetic samples. Two sliders set k_neighbors and the ratio. A third, or a "
+        "tap, picks one positive, and lines join it to its nearest positives.",
         [
             parts.slider("k", "k_neighbors", (1, most, 1), min(3, most)),
             parts.slider("ratio", "Ratio", (ratios[0], 1, 0.25), 1),
         ],
-        parts.readout(now, 1),
-        _story(chosen),
+        parts.readout(now, 2),
+        parts.readout(story, 1, "readout_picked"),
         plane.panel(
-            spokes(family),
-            ring(family.transform_calculate(x="datum.x2", y="datum.y2"), "ink"),
-            made.encode(**look),
-            real.encode(**look),
+            spokes(plane.joined(links, "partner")),
+            *(mark.encode(**parts.by_kind(names)) for mark in marks),
             ring(chosen),
         ),
     )

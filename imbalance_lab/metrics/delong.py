@@ -42,8 +42,8 @@ def delong_test(
 ) -> DeLongResult:
     """Test whether two fitted models, scored on the same rows, differ in ROC AUC.
 
-    Pairing cancels the luck that both share. It allows for the luck of the test
-    rows only, not of training; to compare methods, use `compare`. Two sets of
+    Pairing cancels the sampling variation that both share. It allows for the test
+    rows only, not for training; to compare methods, use `compare`. Two sets of
     scores that rank the rows alike give a statistic of 0 and a p-value of 1.
 
     Returns a named pair: the z ``statistic``, above 0 if `score_a` is ahead, and the

@@ -12,7 +12,7 @@ from .confusion import Confusion, Priced
 
 
 class UnreachableGoal(ValueError):
-    """No threshold meets the goal's floor on these rows."""
+    """No threshold meets the goal's constraint on these rows."""
 
 
 class Goal(ABC):
@@ -35,7 +35,7 @@ class Goal(ABC):
         """Measure the quantity at each threshold."""
 
     def allows(self, counts: Confusion) -> Any:
-        """Mark the thresholds that keep the goal's floor or budget."""
+        """Mark the thresholds that keep the goal's constraint or budget."""
         return True
 
     @property
@@ -124,7 +124,7 @@ class MinCost(Goal):
 
     @property
     def break_even(self) -> Any:
-        """Elkan's threshold, the best cut for calibrated probabilities.
+        """The Bayes threshold, the cheapest for calibrated scores (Elkan, 2001).
 
         Examples
         --------
@@ -153,7 +153,7 @@ class MinCost(Goal):
 class RecallAtLeast(Goal):
     """Goal: the highest precision with a recall of `r` or more.
 
-    `choose_threshold` meets the floor on the rows that it is given, so on new rows it
+    `choose_threshold` meets the minimum on the rows that it gets, so on new rows it
     holds about half the time. `compare` leaves a margin, for nine times in ten.
     """
 
@@ -161,7 +161,7 @@ class RecallAtLeast(Goal):
     quantity = "precision"
 
     def __post_init__(self) -> None:
-        _check_positive("The recall floor", self.r, 1)
+        _check_positive("The minimum recall", self.r, 1)
 
     @property
     def aim(self) -> str:
@@ -178,7 +178,7 @@ class RecallAtLeast(Goal):
 class PrecisionAtLeast(Goal):
     """Goal: the highest recall with a precision of `p` or more.
 
-    `choose_threshold` meets the floor on the rows that it is given, so on new rows it
+    `choose_threshold` meets the minimum on the rows that it gets, so on new rows it
     holds about half the time. `compare` leaves a margin, for nine times in ten.
     """
 
@@ -186,7 +186,7 @@ class PrecisionAtLeast(Goal):
     quantity = "recall"
 
     def __post_init__(self) -> None:
-        _check_positive("The precision floor", self.p, 1)
+        _check_positive("The minimum precision", self.p, 1)
 
     @property
     def aim(self) -> str:
@@ -200,7 +200,7 @@ class PrecisionAtLeast(Goal):
         if not allowed.any():
             raise UnreachableGoal(
                 f"No threshold reaches a precision of {self.p:g}; the best is "
-                f"{np.nanmax(counts.precision):.3f}. Lower the floor."
+                f"{np.nanmax(counts.precision):.3f}. Lower the minimum."
             )
         return allowed
 

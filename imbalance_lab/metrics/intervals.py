@@ -90,7 +90,7 @@ def _lower_end(mean: float, variance: float, count: float, tail: float) -> float
     """Bound a mean of `count` values from 0 to 1, as if the next one were 0.
 
     A small sample often misses the rare, very bad row, and then looks both too
-    good and too steady. One imagined bad row mends both. For values of 0 and 1
+    good and too steady. One imagined bad row corrects both. For values of 0 and 1
     alone this is Clopper and Pearson's exact bound.
     """
     if mean == 0:
@@ -150,7 +150,7 @@ def roc_auc_interval(
     sample_weight: ArrayLike | None = None,
     pos_label: Hashable | None = None,
 ) -> Interval:
-    """Return ROC AUC with an interval that stays honest when positives are few.
+    """Return ROC AUC with an interval that keeps its coverage when positives are few.
 
     The width comes from DeLong's variance. Each end then allows for one more row of
     the rarer class, ranked as badly (or as well) as it could be, so the interval

@@ -61,10 +61,10 @@ def design_effect(positive: Mask, scores: NDArray[Any], units: NDArray[Any]) -> 
     """
     if np.bincount(units).max() == 1:
         return 1.0
-    cut, effect = np.quantile(scores[positive], 0.25), 1.0
+    threshold, effect = np.quantile(scores[positive], 0.25), 1.0
     for members, values in [
         (positive, pd.Series(scores[positive]).rank().to_numpy()),
-        (~positive, scores[~positive] >= cut),
+        (~positive, scores[~positive] >= threshold),
     ]:
         spread = values - values.mean()
         if alone := spread @ spread:

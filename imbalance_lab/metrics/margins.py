@@ -1,4 +1,4 @@
-"""Leave room above a floor on recall or precision, so that it holds on new rows."""
+"""Leave room above a minimum recall or precision, so that it holds on new rows."""
 
 import math
 from typing import Any, NamedTuple
@@ -19,14 +19,14 @@ _MULTIPLES = np.geomspace(1, 1000, 400)
 
 
 class SafePoint(NamedTuple):
-    """A threshold, and how many more positives its floor needs to be a promise."""
+    """A threshold, and how many more positives its constraint needs to be a promise."""
 
     point: OperatingPoint
     missing: float = 0
 
 
-def floor_of(goal: Goal) -> tuple[str, float] | None:
-    """Return the name and the height of a goal's floor, if it has one."""
+def constraint_of(goal: Goal) -> tuple[str, float] | None:
+    """Return the rate and the minimum of a goal's constraint, if it has one."""
     if isinstance(goal, RecallAtLeast):
         return "recall", goal.r
     return ("precision", goal.p) if isinstance(goal, PrecisionAtLeast) else None
@@ -55,13 +55,13 @@ def _row_sizes(ranking: Ranking, hits: Any, misses: Any, rate: str) -> Any:
 
 
 def safe_point(ranking: Ranking, goal: Goal, design_effect: float = 1) -> SafePoint:
-    """Pick the best threshold whose floor is met by a lower confidence bound.
+    """Pick the best threshold whose constraint is met by a lower confidence bound.
 
-    If there is none, pick the one that meets the floor with the highest bound.
+    If there is none, pick the one that meets the constraint with the highest bound.
     """
-    if not (floor := floor_of(goal)):
+    if not (constraint := constraint_of(goal)):
         return SafePoint(best_point(ranking, goal))
-    (rate, height), counts = floor, counts_by_level(ranking)
+    (rate, height), counts = constraint, counts_by_level(ranking)
     wrong = counts.fn if rate == "recall" else counts.fp
     hits, misses = counts.tp / design_effect, wrong / design_effect
     sizes = _row_sizes(ranking, counts.tp, wrong, rate)

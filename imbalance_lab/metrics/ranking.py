@@ -73,7 +73,7 @@ class Ranking:
         return cls(levels, at, below, tied, *totals, (positives, negatives))
 
     def counts(self) -> tuple[Counts, Counts]:
-        """Return the true and false positives when cutting at each level."""
+        """Return the true and false positives with each level as the threshold."""
         tp = np.cumsum(self.positives_at[::-1])[::-1]
         return tp, self.n_negative - self.negatives_below
 

@@ -58,9 +58,9 @@ class Tally:
         """Count the scores below the values at these places."""
         return places if self.starts is None else self.starts[places]
 
-    def from_cut(self, cuts: Any) -> Any:
-        """Count the scores at or above each cut."""
-        return self.total - self.before(self.values.searchsorted(cuts))
+    def at_or_above(self, thresholds: Any) -> Any:
+        """Count the scores at or above each threshold."""
+        return self.total - self.before(self.values.searchsorted(thresholds))
 
     def around(self, marks: NDArray[Any]) -> tuple[Counts, Counts]:
         """Count the scores below each mark, and those equal to it."""

@@ -104,10 +104,10 @@ def threshold_table(
     return pd.DataFrame(first | columns, copy=False)
 
 
-def counts_at(positive: Mask, scores: NDArray[Any], cuts: ArrayLike) -> Confusion:
-    """Return the four counts at any cuts, in an array of any shape."""
+def counts_at(positive: Mask, scores: NDArray[Any], thresholds: ArrayLike) -> Confusion:
+    """Return the four counts at any thresholds, in an array of any shape."""
     positives, negatives = Tally.of(scores[positive]), Tally.of(scores[~positive])
-    tp, fp = positives.from_cut(cuts), negatives.from_cut(cuts)
+    tp, fp = positives.at_or_above(thresholds), negatives.at_or_above(thresholds)
     return Confusion(tp, fp, positives.total - tp, negatives.total - fp)
 
 

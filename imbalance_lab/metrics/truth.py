@@ -73,7 +73,7 @@ class Truth:
 
     @property
     def stakes(self) -> Amounts | None:
-        """What a mistake on each row would add to the bill."""
+        """What a mistake on each row would add to the total cost."""
         if self.costs is None:
             return None
         return self.each * np.where(self.positive, self.costs[:, 1], self.costs[:, 0])
@@ -93,7 +93,7 @@ class Truth:
         return priority(scores, self.costs)
 
     def thresholds(self, scores: NDArray[Any]) -> Ranking:
-        """Rank the rows by `priority`, with the bill at each threshold."""
+        """Rank the rows by `priority`, with the total cost at each threshold."""
         ranking = self.ranking(ordered := self.priority(scores))
         if (stakes := self.stakes) is None:
             return ranking

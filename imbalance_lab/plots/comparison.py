@@ -11,21 +11,21 @@ from .style import COLORS, INTERVAL_BAR, as_text, axes_for, legend_below
 def plot_comparison(
     comparison: Comparison, *, title: str = "", ax: Axes | None = None
 ) -> Axes:
-    """Draw each candidate's result at the default cut and at its tuned threshold.
+    """Draw each candidate's result at the default and at its tuned threshold.
 
-    The dashed line is the baseline at its tuned threshold. Each bar is the 95%
-    interval of a candidate's difference from it, so a bar that crosses the line
-    shows no clear difference in the goal's value.
+    The dashed line is the baseline at its tuned threshold. The top axis measures the
+    difference from it, and each bar is the 95% interval of that difference. So a bar
+    that crosses the line shows no clear difference in the goal's value.
     """
     summary, goal = comparison.summary, comparison.goal
     lanes = np.arange(len(summary))
-    ax = axes_for(ax, title, (6.4, 2.0 + 0.42 * len(summary)))
+    ax = axes_for(ax, title, (6.4, 2.6 + 0.42 * len(summary)))
     # Circles sit above their lane, so that none can pass for the end of a bar.
     across = summary[["goal_default", "goal_value"]].to_numpy().T
     down = np.array([lanes - 0.26, lanes])
     ax.plot(across, down, color=COLORS["guide"], linewidth=0.7)
-    default = "default cut" if goal.budget is None else "default cut, with no budget"
-    looks = {default: "white", "tuned cut": COLORS["ink"]}
+    default = "default threshold" + ("" if goal.budget is None else ", with no budget")
+    looks = {default: "white", "tuned threshold": COLORS["ink"]}
     for x, y, (label, face) in zip(across, down, looks.items(), strict=True):
         sns.scatterplot(
             x=x,
@@ -42,7 +42,12 @@ def plot_comparison(
         plain = summary["goal_value"][comparison.baseline]
         ax.axvline(plain, color=COLORS["ink"], ls="--", lw=1, label="plain, tuned")
         low, high = plain + summary["low"], plain + summary["high"]
-        ax.hlines(lanes, low, high, label="95% interval", **INTERVAL_BAR)
+        ax.hlines(
+            lanes, low, high, label="95% interval of the difference", **INTERVAL_BAR
+        )
+        if np.isfinite(plain):
+            top = ax.secondary_xaxis("top", (lambda x: x - plain, lambda x: x + plain))
+            top.set_xlabel("difference from the plain, tuned model")
     for lane in lanes[summary["goal_value"].isna()]:
         reason = (
             "failed" if np.isnan(summary["roc_auc"].iloc[lane]) else "no tuned result"
@@ -63,5 +68,5 @@ def plot_comparison(
     )
     ax.update_datalim([(0, 0)])
     ax.autoscale_view()
-    legend_below(ax)
+    legend_below(ax, columns=2)
     return ax

@@ -159,7 +159,7 @@ def plot_thresholds(
     ax = axes_for(ax, title, (6.4, 4.0))
     columns = {"F1": "f1", "precision": "precision", "recall": "recall"}
     for (label, column), style in zip(columns.items(), line_styles(3), strict=True):
-        # A cut between two scores flags the same rows as the higher of them.
+        # A threshold between two scores flags the same rows as the higher of them.
         ax.plot(
             table["threshold"],
             table[column],
@@ -168,7 +168,7 @@ def plot_thresholds(
             **style,
         )
     if threshold is not None:
-        ax.axvline(threshold, label=f"cut at {threshold:.2f}", **GUIDE_LINE)
+        ax.axvline(threshold, label=f"threshold at {threshold:.2f}", **GUIDE_LINE)
     ax.set(xlabel="threshold", ylim=_UNIT)
     legend_below(ax)
     return ax

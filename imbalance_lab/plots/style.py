@@ -125,7 +125,7 @@ def legend_entries(ax: Axes) -> tuple[list[Any], list[str]]:
     return entries, [str(entry.get_label()) for entry in entries]
 
 
-def legend_below(ax: Axes) -> None:
+def legend_below(ax: Axes, columns: int = 4) -> None:
     """Keep one legend under the figure, shared by its panels and clear of the data."""
     figure = ax.figure
     entries: dict[str, Any] = {}
@@ -142,7 +142,7 @@ def legend_below(ax: Axes) -> None:
         list(entries.values()),
         list(entries),
         loc="outside lower center",
-        ncols=4,
+        ncols=columns,
         columnspacing=1.2,
         handletextpad=0.4,
     ).set_gid(__name__)

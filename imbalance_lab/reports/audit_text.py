@@ -34,7 +34,7 @@ _COUNTS = {
     "tn": "Negatives left alone",
 }
 CHOSEN = (
-    "The threshold was chosen on this table. So that this does not flatter it, each "
+    "The threshold was chosen on this table. To avoid a bias from that, each "
     "fifth of the rows was judged at the threshold that the other rows chose."
 )
 

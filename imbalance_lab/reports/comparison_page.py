@@ -92,8 +92,8 @@ def _comparison(found: Study) -> Section:
             "tie goes to the simpler one.",
             "The last column is average precision: how well the positives are put at "
             "the top, from near 0 to 1. Under it is a test against the chosen model "
-            "with no remedy. The winner of any contest is a little lucky, so the "
-            "figures at the top of this page leave that luck out.",
+            "with no remedy. The best of several results is a little too good, so "
+            "the figures at the top of this page correct for that.",
         ],
         [_candidates(result)],
         [

@@ -18,8 +18,8 @@ from .records import by_row
 
 KEY = (
     "AP is average precision. The next two columns give the goal's value at the "
-    "default cut and at a tuned one; precision and recall are at the tuned cut. All "
-    "are means over the held-out folds."
+    "default threshold and at a tuned one; precision and recall are at the tuned one. "
+    "All are means over the held-out folds."
 )
 
 
@@ -77,7 +77,11 @@ def advice(data: Inspection, found: Study) -> list[str]:
 
 def key(result: Comparison) -> list[str]:
     """Say how to read the table, and what it leaves out."""
-    free = "" if result.goal.budget is None else " The default cut ignores the budget."
+    free = (
+        ""
+        if result.goal.budget is None
+        else " The default threshold ignores the budget."
+    )
     return [
         KEY + free,
         class_sizes(result),

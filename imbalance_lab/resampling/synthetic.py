@@ -60,7 +60,7 @@ def _float_type(column: pd.Series) -> Any:
         return column.dtype
     if (column.abs() > 2**53).any():
         raise ValueError(
-            f"Column {column.name!r} holds integers too large to blend exactly. "
+            f"Column {column.name!r} holds integers too large to interpolate exactly. "
             "Drop it if it is an identifier, or convert it to floats."
         )
     return np.dtype(np.float64)

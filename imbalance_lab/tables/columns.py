@@ -58,7 +58,7 @@ def _odd_cell(cells: pd.Series) -> tuple[Any, str]:
         if not GROUPED_DIGITS.fullmatch(word):
             return (
                 word,
-                f"Mend the cell, or mark it as a gap with {option('missing', [word])}",
+                f"Fix the cell, or mark it as a gap with {option('missing', [word])}",
             )
         marks = dict.fromkeys(re.findall(r"(?<=\d)\D(?=\d{3}(?!\d))", word))
         ways = [option("thousands", mark) for mark in marks]

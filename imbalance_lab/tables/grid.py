@@ -82,7 +82,7 @@ def _fitted(line: int, cells: list[Any], header: list[Any]) -> list[Any]:
     if not is_note and (filled(cells[size:]) or filled(header[len(cells) :])):
         raise ValueError(
             f"Line {line} has {len(cells)} cells, but the file has "
-            f"{counted(size, 'column')}. Mend that line, or set "
+            f"{counted(size, 'column')}. Correct that line, or set "
             f"{option('separator')} or {option('header_line')}; if each row "
             "starts with a name that has no heading, pass "
             f"{option('row_names', True)}."

@@ -193,7 +193,7 @@ def repeating_identifier(table: pd.DataFrame, found: Mapping[Any, str]) -> Any:
             and rows.groupby(name, sort=False)[coarsest].nunique().max() > 1
         ):
             raise ValueError(
-                f"Both {coarsest!r} and {name!r} repeat, and they cut across each "
+                f"Both {coarsest!r} and {name!r} repeat, and they overlap each "
                 "other. Name the one that will be new in real use with "
                 f"{option('group')}."
             )

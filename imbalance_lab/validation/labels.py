@@ -146,7 +146,7 @@ def flagged_rows(
     elif strangers := [label for label in predicted if label not in classes]:
         raise ValueError(
             f"y_pred holds {strangers[0]!r}, which is not a label of y_true. "
-            "Pass predicted labels; scores must be cut at a threshold first."
+            "Pass predicted labels; apply a threshold to scores first."
         )
     else:
         flags = [label == positive for label in predicted]

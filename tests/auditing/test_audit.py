@@ -170,7 +170,11 @@ def test_cautions_name_what_is_wrong_and_are_silent_otherwise():
         (score, {"flags": np.arange(len(y)) % 2}, "picked at random"),
         (score**0.3, {}, "not probabilities"),
         (0.5 * y + score / 2, {}, "is rare"),
-        (score, {"threshold": 0.5, "goal": lab.RecallAtLeast(0.9)}, "below its floor"),
+        (
+            score,
+            {"threshold": 0.5, "goal": lab.RecallAtLeast(0.9)},
+            "below its minimum",
+        ),
         (score, {"threshold": 0.01, "goal": lab.FlagAtMost(0.1)}, "over budget"),
         (score, {"threshold": 0.1, "goal": lab.MinCost(9, 1)}, "Flag nothing"),
     ]:

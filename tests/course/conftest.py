@@ -34,11 +34,16 @@ def site():
 
 
 @pytest.fixture(scope="module")
-def browser():
+def playwright():
+    with sync_playwright() as driver:
+        yield driver
+
+
+@pytest.fixture(scope="module")
+def browser(playwright):
     program = shutil.which(os.environ.get("CHROMIUM", "chromium"))
     assert program, "install Chromium, or name it in the CHROMIUM environment variable"
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+    return playwright.chromium.launch(executable_path=program)
 
 
 @pytest.fixture

@@ -11,6 +11,7 @@ LESSONS = {
     path.stem: nbformat.read(path, as_version=4).cells
     for path in sorted(BOOK.glob("*.ipynb"))
 }
+PAGES = [*LESSONS, *sorted(path.stem for path in BOOK.glob("*.md"))]
 
 
 def tagged(cells, tag):

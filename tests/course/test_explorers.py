@@ -89,7 +89,7 @@ def test_threshold(explorer, lesson, curves):
     y, score = arguments(lesson, "explore_threshold")
     figure = explorer(lesson)
     for step in (0, 24, 40, 41):
-        move(figure, "Cut", step)
+        move(figure, "Threshold", step)
         row = lab.scorecard(y, {"": score >= step / 100}).iloc[0]
         says(
             figure,
@@ -104,8 +104,29 @@ def test_threshold(explorer, lesson, curves):
         expect(lit).to_have_count(int(row.tp + row.fp))
         on_curves = [row.recall, row.precision, row.fp / (row.fp + row.tn), row.recall]
         assert spots(figure).ravel() == pytest.approx(on_curves[: 2 * curves], abs=0.01)
-    figure.get_by_label("Cut").first.press("End")
+    figure.get_by_label("Threshold").first.press("End")
     says(figure, "Precision undefined")
+    rings = figure.locator(".role-mark.mark-symbol path[stroke='#009E73']")
+    expect(rings).to_have_count(min(curves, 1))
+
+
+def test_each_step_of_chapter_9_flags_one_kind_of_wine():
+    _, score = arguments("09-threshold-tuning", "explore_threshold")
+    flagged = [(score >= step / 100).sum() for step in range(101)]
+    assert set(np.diff(flagged)) == {-1, 0}
+    assert flagged[99] > 0
+
+
+def test_controls_and_figure_agree_after_back(explorer, page):
+    figure = explorer("02-fair-test")
+    move(figure, "Threshold", 24)
+    page.locator("a.right-next").click()
+    expect(page.locator("article h1")).to_contain_text("3. Random")
+    page.go_back()
+    expect(figure.locator("svg")).to_be_visible()
+    page.wait_for_timeout(500)  # the browser restores controls after the page loads
+    shown = float(figure.get_by_label("Threshold").first.input_value())
+    says(figure, f"Threshold {shown:.2f} ")
 
 
 def test_prevalence(explorer):
@@ -130,33 +151,42 @@ def test_prevalence(explorer):
 def test_smote(explorer):
     X, y = arguments("04-smote", "explore_smote")
     figure = explorer("04-smote")
-    blends = figure.locator(".role-mark path[fill='#E69F00']")
-    for k, quarters, picked in [(1, 2, 3), (4, 4, 20), (9, 3, 7)]:
+    samples = figure.locator(".role-mark path[fill='#E69F00']")
+    for k, quarters, picked in [(1, 2, 3), (4, 4, 11), (9, 3, 7)]:
         move(figure, "k_neighbors", k - 1)
         move(figure, "Ratio", quarters - 2)
-        move(figure, "Follow blend", picked - 1)
+        move(figure, "Follow positive", picked - 1)
         made = lab.resample(X, y, SMOTE(k_neighbors=k, sampling_strategy=quarters / 4))
         new = made.X[made.synthetic]
-        astray = (
-            y[cdist(new, X, "seuclidean", V=X.var(axis=0)).argmin(axis=1)] == 0
-        ).sum()
+        nearest = cdist(new, X, "seuclidean", V=X.var(axis=0)).argmin(axis=1)
         says(
             figure,
-            f"{len(new)} blends. Nearest to a negative: {astray}.",
-            f"Blend {picked} ",
+            f"k_neighbors {k}, ratio {quarters / 4:g}: {len(new)} synthetic samples.",
+            f"Nearest to a negative: {(y[nearest] == 0).sum()} ",
+            f"positive {picked} to its nearest {k}.",
         )
-        expect(blends).to_have_count(len(new))
-        parents = re.search(
-            r"rows (\d+) and (\d+)", figure.locator("svg").text_content()
-        )
-        a, b = X[[int(number) - 1 for number in parents.groups()]]
-        along = (new[picked - 1] - a) / (b - a)
-        assert 0 <= along[0] == pytest.approx(along[1])
-        assert along[0] <= 1
-        expect(figure.locator(".role-mark.mark-rule line")).to_have_count(2)
-    blends.last.tap()
-    says(figure, f"Blend {len(new)} ")
-    expect(figure.get_by_label("Follow blend").first).to_have_value(str(len(new)))
+        expect(samples).to_have_count(len(new))
+        lines = figure.locator(".role-mark.mark-rule line")
+        expect(lines).to_have_count(k)
+        drawn = lines.evaluate_all("all => all.map(line => line.getTotalLength())")
+        positives = scale(X)[y == 1]
+        apart = np.sort(cdist(positives, positives)[picked - 1])[1 : k + 1]
+        assert np.sort(drawn) / max(drawn) == pytest.approx(apart / apart[-1], abs=0.02)
+    figure.locator(".role-mark path[fill='#D55E00']").last.tap()
+    says(figure, "positive 11 ")
+    expect(figure.get_by_label("Follow positive").first).to_have_value("11")
+
+
+def test_every_stop_of_the_smote_explorer_changes_the_picture(explorer):
+    figure = explorer("04-smote")
+    marks = figure.locator(".role-mark:is(.mark-symbol, .mark-rule) > *")
+    for label, stops in [("Ratio", 3), ("k_neighbors", 9), ("Follow positive", 11)]:
+        pictures = set()
+        for stop in range(stops):
+            move(figure, label, stop)
+            pictures.add(marks.evaluate_all("all => all.map(m => m.outerHTML).join()"))
+        assert len(pictures) == stops
+        move(figure, label, 0)
 
 
 def test_enn(explorer):
@@ -167,6 +197,7 @@ def test_enn(explorer):
         (3, 1, 1, 40),
         (5, 0, 1, 38),
         (7, 1, 0, 1),
+        (7, 0, 0, 40),
     ]:
         move(figure, "n_neighbors", k // 2)
         move(figure, "kind_sel", vote)
@@ -180,11 +211,13 @@ def test_enn(explorer):
         kept = lab.resample(X, y, enn)
         lost = np.bincount(y) - np.bincount(kept.y)
         voters = cdist(scale(X), scale(X))[row - 1].argsort()[1 : k + 1]
+        stays = "is protected" if y[row - 1] and not trial else "stays"
         says(
             figure,
+            "Both classes are edited" if trial else "positive rows are never removed",
             f"{lost[0]} of 36 negative and {lost[1]} of 10 positive",
             f"Row {row} has {(y[voters] != y[row - 1]).sum()} of {k} votes against it, "
-            f"and {'stays' if row - 1 in kept.origin else 'goes'}",
+            f"and {stays if row - 1 in kept.origin else 'goes'}",
         )
         expect(figure.locator(".role-mark path[opacity='0.4']")).to_have_count(
             int(lost.sum())
@@ -200,13 +233,18 @@ def test_costs(explorer):
     for miss in (1, 7, 30):
         move(figure, "Cost of a miss", miss - 1)
         goal = lab.MinCost(1, miss)
-        cuts = [lab.choose_threshold(y, score, goal).threshold, goal.break_even, 0.5]
-        for cut, written in zip(
-            cuts, [f"{cuts[0]:.3f}", f"{cuts[1]:.3f}", "0.5"], strict=True
-        ):
-            row = lab.scorecard(y, {"": score >= cut}).iloc[0]
-            says(figure, f"{written}, for a bill of {row.fp + miss * row.fn:,.0f}.")
-        assert spots(figure)[0, 0] == pytest.approx(cuts[0], abs=0.01)
+        best = lab.choose_threshold(y, score, goal).threshold
+        flags = {t: score >= t for t in (best, goal.break_even, 0.09)}
+        card = lab.scorecard(y, {str(t): flagged for t, flagged in flags.items()})
+        lowest, bayes, yours = card.fp + miss * card.fn
+        move(figure, "Your threshold", 9)
+        says(
+            figure,
+            f"{best:.3f}, cost {lowest:,}.",
+            f"{goal.break_even:.3f}, cost {bayes:,}.",
+            f"0.09, cost {yours:,}, {yours / lowest - 1:.0%} above the lowest.",
+        )
+        assert spots(figure)[0, 0] == pytest.approx(best, abs=0.01)
 
 
 def test_resampling(explorer):

@@ -66,6 +66,24 @@ def test_every_decimal_and_percentage_in_the_prose_is_in_the_code(cells):
     assert quoted - set(re.findall(number, source)) <= {"0.5"}  # the default cut
 
 
+INFORMAL = re.compile(
+    r"\b(cuts?(?!-)|blend\w*|levell\w+|luck\w*|floors?|mend(ed|s)?|Elkan's)\b", re.I
+)
+
+
+def test_lessons_use_the_words_of_the_field(cells):
+    shown = [cell.source for cell in cells if cell.cell_type == "markdown"]
+    shown += [json.dumps(cell.metadata) for cell in cells]
+    source = "\n".join(cell.source for cell in code(cells))
+    shown += re.findall(r'"[^"\n]* [^"\n]*"|# .*', source)
+    assert not INFORMAL.findall("\n".join(shown))
+
+
+@pytest.mark.parametrize("page", ["index", "instructors", "mistakes", "glossary"])
+def test_course_pages_use_the_words_of_the_field(page):
+    assert not INFORMAL.findall((BOOK / f"{page}.md").read_text(encoding="utf-8"))
+
+
 def test_anatomy(cells):
     prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
     for part in (

@@ -4,11 +4,9 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.course.lessons import BOOK, DESKTOP, LESSONS, PHONE
+from tests.course.lessons import BOOK, DESKTOP, LESSONS, PAGES, PHONE
 
 pytestmark = pytest.mark.full
-
-PAGES = [*LESSONS, *sorted(path.stem for path in BOOK.glob("*.md"))]
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
@@ -50,13 +48,25 @@ def test_the_menu_leads_to_a_chapter(visit, width):
     expect(page.locator("article h1")).to_contain_text("5. Undersampling")
 
 
-@pytest.mark.parametrize("width", [PHONE, DESKTOP])
-def test_search_finds_a_chapter(visit, width):
-    page = visit("book/index.html", width)
-    page.locator("button.search-button__button:visible").first.click()
-    page.locator("input[name=q]:visible").fill("Tomek")
-    page.keyboard.press("Enter")
-    expect(page.locator("#search-results a[href*='06-enn']").first).to_be_visible()
+def test_the_contents_drawer_closes_on_a_phone(visit):
+    page = visit("book/09-threshold-tuning.html", PHONE)
+    page.locator("button.secondary-toggle:visible").click()
+    page.locator("dialog[open] a", has_text="The Bayes threshold").click()
+    expect(page.locator("dialog[open]")).to_have_count(0)
+    expect(page.locator("#the-bayes-threshold > h2")).to_be_in_viewport()
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_outputs_do_not_touch(visit, name):
+    gaps = visit(f"book/{name}.html").evaluate(
+        """[...document.querySelectorAll(".cell_output")].flatMap(cell => {
+            const boxes = [...cell.children]
+                .filter(output => output.checkVisibility())
+                .map(output => output.getBoundingClientRect());
+            return boxes.slice(1).map((box, i) => box.top - boxes[i].bottom);
+        })"""
+    )
+    assert all(gap >= 8 for gap in gaps)
 
 
 def test_an_answer_unfolds(visit):

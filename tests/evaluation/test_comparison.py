@@ -195,7 +195,7 @@ def test_undefined_cells_are_missing_with_a_reason():
 
     noise = run(None, *rare_rows(shift=0), goal=lab.PrecisionAtLeast(1)).summary.iloc[0]
     assert noise[["goal_value", "threshold", "precision"]].isna().all()
-    assert "no threshold met the floor" in noise["note"]
+    assert "no threshold met the constraint" in noise["note"]
 
 
 def test_cost_is_per_held_out_row():

@@ -154,7 +154,7 @@ def test_following_the_advice_gives_what_it_says(goal):
     ("shift", "goal", "advice"),
     [
         (0, lab.MaxF(), "no clear sign that the model beats guessing"),
-        (0.4, lab.PrecisionAtLeast(1), "cannot meet this floor"),
+        (0.4, lab.PrecisionAtLeast(1), "cannot meet this constraint"),
         (0.4, lab.MinCost(1000, 1), "better than flagging nothing"),
     ],
 )
@@ -289,7 +289,7 @@ def test_the_advice_goes_by_the_interval_and_by_every_fold():
     X[y.argmin()] += 9  # a negative that outscores all, except where it is tested
     uneven = run(X, y, goal=lab.PrecisionAtLeast(0.95))
     assert 0 < uneven.folds["recall"].isna().sum() < 5
-    assert "cannot meet this floor" in uneven.advice
+    assert "cannot meet this constraint" in uneven.advice
     assert good.summary["threshold"].item() == good.folds["threshold"].median()
 
 

@@ -127,7 +127,7 @@ def test_a_repeating_identifier_keeps_its_rows_together():
 
 def test_identifiers_that_cross_need_a_choice():
     assert inspected(patient=ROW // 2, ward_id=ROW // 6).roles["ward_id"] == "group"
-    with pytest.raises(ValueError, match=r"cut across each other.*group="):
+    with pytest.raises(ValueError, match=r"overlap each other.*group="):
         inspected(patient=ROW // 2, doctor_id=ROW % 25)
 
 

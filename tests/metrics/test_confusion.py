@@ -56,7 +56,7 @@ def test_boolean_labels_are_labels():
 @pytest.mark.parametrize(
     ("predictions", "message"),
     [
-        ({"a": [0.2, 0.9]}, "cut at a threshold"),
+        ({"a": [0.2, 0.9]}, "apply a threshold"),
         ({"a": [0]}, "Lengths differ"),
         ([0, 1], "must map names"),
     ],

@@ -107,7 +107,9 @@ def test_comparison_shows_the_summary_and_marks_failures():
     result = comparison(KNeighborsClassifier(), ["none", "rus", "class_weight"])
     ax = lab.plot_comparison(result)
     tuned = result.summary["goal_value"]
-    assert dots(ax, "tuned cut").get_offsets()[:, 0].tolist() == tuned[:2].tolist()
+    assert (
+        dots(ax, "tuned threshold").get_offsets()[:, 0].tolist() == tuned[:2].tolist()
+    )
     bar = dots(ax, "95% interval").get_segments()[1][:, 0]
     assert bar - tuned["none"] == pytest.approx(
         result.summary.loc["rus", ["low", "high"]].tolist()

@@ -56,7 +56,7 @@ def split_and_level(answer: Any) -> None:
     if y_train.mean() != 0.5:
         raise Wrong(
             f"No leak now, but {y_train.mean():.0%} of the training rows are positive. "
-            "They should still be levelled."
+            "They should still be balanced."
         )
 
 

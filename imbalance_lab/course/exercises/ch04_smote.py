@@ -21,7 +21,7 @@ def blend(answer: Any) -> None:
             {
                 "That starts from b. At u = 0 you should be at a.": u * a + (1 - u) * b,
                 "Add a share of the gap between them, not of b.": a + u * b,
-                "That walks away from b.": a + u * (a - b),
+                "That moves away from b.": a + u * (a - b),
             },
         )
 
@@ -33,7 +33,7 @@ def partners(answer: Any) -> None:
         result = numbers(run(answer, rows, k))
         if result.shape == (9, k) and (result == np.arange(9)[:, None]).any():
             raise unfixed(
-                "with these partners, one blend in every k is an exact copy of a row."
+                "with these partners, one new sample in every k is a copy of a row."
             )
         if result.shape in ((9, k - 1), (9, k + 1)):
             raise Wrong(f"Each row needs exactly {k} partners, not counting itself.")
@@ -55,18 +55,18 @@ def share_astray(answer: Any) -> None:
     for gap in (0.8, 1.5):
         X, y = rare_table(gap=gap)
         made = resample(X, y, "smote")
-        blends = made.X[made.synthetic]
+        synthetic = made.X[made.synthetic]
         scaled, raw = (
-            1 - y[pairwise_distances_argmin(blends / unit, X / unit)].mean()
+            1 - y[pairwise_distances_argmin(synthetic / unit, X / unit)].mean()
             for unit in (X.std(), 1)
         )
         expect(
-            run(answer, X, y, blends),
+            run(answer, X, y, synthetic),
             scaled,
-            "On columns in very different units",
+            "On features in very different units",
             {
                 "Scale first, with one scaler fitted on the real rows.": raw,
                 "That is the share whose nearest row is positive.": 1 - scaled,
             },
-            otherwise="Fit one scaler on the real rows, and use it for the blends too.",
+            otherwise="Fit one scaler on the real rows, and use it for all rows.",
         )

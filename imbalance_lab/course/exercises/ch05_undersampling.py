@@ -19,7 +19,7 @@ def draws_needed(answer: Any) -> None:
             draws,
             f"To see {share:.0%} of {negatives:,} negatives, {positives} at a time",
             {
-                "That falls just short. Round up.": draws - 1,
+                "That is just too few. Round up.": draws - 1,
                 "Round up to a whole number.": np.log(1 - share) / np.log(missed),
                 "Draws overlap, so each finds fewer new rows than the last.": np.ceil(
                     share * negatives / positives

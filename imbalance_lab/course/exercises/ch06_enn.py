@@ -40,12 +40,12 @@ def kept_rows(answer: Any) -> None:
     unscaled = EditedNearestNeighbours()
     unscaled.fit_resample(X, y)
     if kept == set(unscaled.sample_indices_):
-        raise unfixed("record one column in other units, and other rows are kept.")
+        raise unfixed("record one feature in other units, and other rows are kept.")
     if not kept >= set(np.flatnonzero(y)):
         raise Wrong("Some positives are missing. Return every surviving position.")
     raise Wrong(
         f"It keeps {len(kept)} rows, and should keep about {len(right)} in any units. "
-        "Scale the columns, and leave ENN's settings at their defaults."
+        "Scale the features, and leave ENN's settings at their defaults."
     )
 
 
@@ -64,7 +64,7 @@ def errors_found(answer: Any) -> None:
             {
                 "The second count includes the first.": (found, len(removed)),
                 "Put the errors found first.": (len(removed) - found, found),
-                "Run ENN on the spoiled labels, not the true ones.": (
+                "Run ENN on the changed labels, not the true ones.": (
                     0,
                     len(y) - len(resample(X, y, "enn").y),
                 ),

@@ -13,13 +13,13 @@ from .judging import exercise, expect, run
 @exercise
 def break_even(answer: Any) -> None:
     for false_alarm, miss in [(2, 6), (30, 10)]:
-        cut = MinCost(false_alarm, miss).break_even
+        threshold = MinCost(false_alarm, miss).break_even
         expect(
             run(answer, false_alarm, miss),
-            cut,
+            threshold,
             f"With a false alarm at {false_alarm} and a miss at {miss}",
             {
-                "The dearer a miss, the lower the cut.": 1 - cut,
+                "A more costly miss lowers the threshold.": 1 - threshold,
                 "Those are the odds. Divide by both costs.": false_alarm / miss,
             },
         )
@@ -29,17 +29,17 @@ def break_even(answer: Any) -> None:
 def best_cut(answer: Any) -> None:
     scores = np.array([0.1, 0.2, 0.3, 0.4, 0.6, 0.7, 0.9])
     for labels in ([0, 0, 0, 1, 1, 0, 1], [0, 0, 1, 1, 1, 0, 0]):
-        cut = choose_threshold(labels, scores).threshold
-        place = scores.searchsorted(cut)
+        threshold = choose_threshold(labels, scores).threshold
+        place = scores.searchsorted(threshold)
         with np.errstate(invalid="ignore"):
             result = run(answer, np.array(labels), scores)
         expect(
             result,
-            cut,
+            threshold,
             f"For the labels {labels} with the scores {scores}",
             {
                 "At the top, F1 is 0/0, and argmax takes NaN for the largest.": 0.7,
-                "That is one cut too high.": scores[place + 1],
+                "That is one threshold too high.": scores[place + 1],
             },
             bug=scores[place - 1],
         )

@@ -44,21 +44,17 @@ def make_search(answer: Any) -> None:
         for scoring in ("average_precision", "accuracy", "f1", "roc_auc")
     }
     if score == best["accuracy"]:
-        raise unfixed(
-            f"on weak data with 10% positives, best_score_ is a proud {score:.2f}."
-        )
+        raise unfixed(f"on weak data with 10% positives, best_score_ is {score:.2f}.")
     expect(
         score,
         best["average_precision"],
         "As its best_score_",
         {
-            "That score judges one cut, and the task is to judge the ranking.": best[
-                "f1"
-            ],
+            "That score judges one threshold. Judge the ranking.": best["f1"],
             "AUC does judge the ranking, but the task asks for AP.": best["roc_auc"],
         },
         otherwise="Ask for the score by name, so that the search ranks by "
-        "scores and not by one cut.",
+        "scores and not by one threshold.",
     )
 
 

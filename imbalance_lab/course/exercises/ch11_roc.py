@@ -65,8 +65,8 @@ def recall_at(answer: Any) -> None:
             tpr[fpr <= limit].max(),
             f"With the FPR limited to {limit:g}",
             {
-                "That cut is over the limit.": tpr[fpr > limit].min(),
-                "No cut lies between two points of the curve, so do not interpolate.": (
+                "That threshold is over the limit.": tpr[fpr > limit].min(),
+                "No threshold lies between two points, so do not interpolate.": (
                     np.interp(limit, fpr, tpr)
                 ),
                 "An FPR exactly at the limit is allowed.": tpr[fpr < limit].max(),

@@ -60,7 +60,7 @@ def counts_query(answer: Any) -> None:
             (right.tp, right.fp),
             "On twelve other rows",
             {
-                "A row exactly at the cut is flagged.": (strict.tp, strict.fp),
+                "A row exactly at the threshold is flagged.": (strict.tp, strict.fp),
                 "Put the true positives first.": (right.fp, right.tp),
                 "Count only the flagged rows.": (_LABELS.sum(), (_LABELS == 0).sum()),
             },

@@ -42,12 +42,12 @@ def selected_auc(answer: Any) -> None:
     noise = pd.DataFrame(rng.normal(size=(120, 2000))).add_prefix("gene ")
     on_noise = float(numbers(run(answer, noise, y, five_folds()), ()))
     if on_noise > 0.75:
-        raise unfixed(f"on 2,000 columns of pure noise it reports {on_noise:.2f}.")
+        raise unfixed(f"on 2,000 features of pure noise it reports {on_noise:.2f}.")
     noise["gene 1234"] += 4 * y
     on_signal = float(numbers(run(answer, noise, y, five_folds()), ()))
     if not on_signal > 0.9:
         raise Wrong(
-            f"The leak is closed, but with one telling column among the noise it "
+            f"The leak is closed, but with one useful feature among the noise it "
             f"reports only {on_signal:.2f}. Keep the selection, inside the pipeline."
         )
 

@@ -12,7 +12,7 @@ from .judging import Wrong, exercise, expect, numbers, rare_table, run, unfixed
 @exercise
 def real_chance(answer: Any) -> None:
     for score, trained, true in [(0.75, 0.5, 0.1), (0.4, 0.2, 0.05)]:
-        right, backwards, from_level = (
+        right, backwards, from_balanced = (
             correct_prior([score], trained_rate=old, true_rate=new)[0]
             for old, new in [(trained, true), (true, trained), (0.5, true)]
         )
@@ -21,10 +21,11 @@ def real_chance(answer: Any) -> None:
             right,
             f"For a score of {score}, moving from a prevalence of {trained} to {true}",
             {
-                "Those are odds. Turn them back into a chance.": right / (1 - right),
+                "Those are odds. Turn them back into a probability.": right
+                / (1 - right),
                 "The two prevalences are swapped.": backwards,
-                "The training prevalence is not always a half.": from_level,
-                "Multiply the odds, not the chance.": score * true / trained,
+                "The training prevalence is not always a half.": from_balanced,
+                "Multiply the odds, not the probability.": score * true / trained,
             },
         )
 
@@ -41,13 +42,13 @@ def fraud_chance(answer: Any) -> None:
             if other == "ok":
                 raise unfixed(
                     f'{y.mean():.0%} of the payments are "fraud" and the rest "ok", '
-                    f"yet the mean chance of fraud is {result.mean():.0%}."
+                    f"yet the mean probability of fraud is {result.mean():.0%}."
                 )
             raise Wrong(
                 'That works for "fraud" and "ok", but not for "fraud" and "clean". '
                 "Look the column up in model.classes_."
             )
-        expect(result, right, "As the chance of fraud", tolerance=1e-3)
+        expect(result, right, "As the probability of fraud", tolerance=1e-3)
 
 
 @exercise

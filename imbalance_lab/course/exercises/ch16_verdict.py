@@ -48,7 +48,7 @@ def holm_winners(answer: Any) -> None:
             (holm(p) <= LEVEL).sum(),
             f"For the p-values {pvalues}",
             {
-                "That holds them all to the strictest bar. The bar eases after each "
+                "That gives them all the strictest limit. It rises after each "
                 "success.": (p < bars[0]).sum(),
                 "That makes no correction at all.": (p < LEVEL).sum(),
             },
@@ -65,18 +65,20 @@ def promised_and_kept(answer: Any) -> None:
         gains = values[:, 1:] - values[:, :1]
         parts = choosing, np.setdiff1d(range(5), choosing)
         early, late = (gains[part].mean(axis=0) for part in parts)
-        champion = early.argmax()
+        winner = early.argmax()
         expect(
             run(answer, f1, choosing),
-            (early[champion], late[champion]),
-            f"Choosing among three challengers on the folds {choosing}",
+            (early[winner], late[winner]),
+            f"Choosing among three strategies on the folds {choosing}",
             {
-                "The champion was chosen afresh on the other folds. Keep the same "
-                "one.": (early.max(), late.max()),
+                "The winner was chosen again on the other folds. Keep the same one.": (
+                    early.max(),
+                    late.max(),
+                ),
                 'Subtract the F1 of "none" from both.': [
-                    values[part, champion + 1].mean() for part in parts
+                    values[part, winner + 1].mean() for part in parts
                 ],
-                '"none" is the baseline, and cannot be the champion.': (0, 0),
+                '"none" is the baseline, and cannot be the winner.': (0, 0),
             },
-            otherwise="Crown the champion on the choosing folds alone.",
+            otherwise="Choose the winner on the choosing folds alone.",
         )

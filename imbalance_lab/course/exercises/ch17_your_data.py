@@ -20,7 +20,7 @@ def lazy_bill(answer: Any) -> None:
             min(bills),
             f"At a prevalence of {prevalence}, with costs of {false_alarm} and {miss}",
             {
-                "The other lazy policy is cheaper here.": max(bills),
+                "The other trivial policy is cheaper here.": max(bills),
                 "Flagging everything raises false alarms on the negatives only.": (
                     false_alarm
                 ),
@@ -65,17 +65,17 @@ def column_aucs(answer: Any) -> None:
     X = X.assign(b=-X["b"], c=X["c"].mask(X.index % 3 == 0))
     result = run(answer, X, y)
     if not isinstance(result, dict | pd.Series) or set(result.keys()) != set(X):
-        raise Wrong("Return a series or dictionary with an entry for each column.")
+        raise Wrong("Return a series or dictionary with an entry for each feature.")
     a, b, c = (roc_auc(y[v.notna()], v.dropna()) for _, v in X.items())
     complete = X.dropna()
     on_complete = [roc_auc(y[complete.index], v) for _, v in complete.items()]
     expect(
         numbers([result[name] for name in "abc"]),
         [a, 1 - b, c],
-        "For three columns, the second of which is low in positives",
+        "For three features, the second of which is low in positives",
         {
-            "An AUC far below a half is just as telling. Turn it round.": [a, b, c],
-            "Leave a row out only for the column in which it has a gap.": np.maximum(
+            "An AUC far below a half is just as useful. Subtract it from 1.": [a, b, c],
+            "Leave a row out only for the feature in which it has a gap.": np.maximum(
                 on_complete, np.subtract(1, on_complete)
             ),
             "Leave the gaps out, and do not fill them.": [

@@ -31,7 +31,7 @@ def exercise(judge: Judge) -> Judge:
 
 def unfixed(symptom: str) -> Untouched:
     """Describe a planted bug by what it does, and leave the cause to be found."""
-    return Untouched(f"The bug is still there, waiting to be found. A clue: {symptom}")
+    return Untouched(f"The bug is still there. A clue: {symptom}")
 
 
 def run(function: Any, *arguments: Any) -> Any:
