@@ -1,51 +1,61 @@
 """At a phone's width, no formula is cut off, and whatever scrolls says so."""
 
-import shutil
+import time
 
 import pytest
-from playwright.sync_api import expect
 
+from tests.course.firefox import firefox_page
 from tests.course.lessons import PAGES, PHONE
 
-pytestmark = pytest.mark.full
+pytestmark = [pytest.mark.full, pytest.mark.xdist_group("phone")]
 
-TOO_WIDE = """() => [...document.querySelectorAll("article.bd-article *")]
-    .filter(box => box.scrollWidth > box.clientWidth + 1 && box.clientWidth > 1)
-    .filter(box => getComputedStyle(box).overflowX != "visible")
-    .filter(box => !box.closest("mjx-assistive-mml"))
-    .map(box => ({
-        text: box.textContent.slice(0, 80),
-        formula: Boolean(box.closest(".math")),
-        cue: box.previousElementSibling?.matches(".scroll-cue:not([hidden])") ?? false,
-    }))"""
+UNFOLD = """async () => {
+    await window.MathJax?.startup?.promise;
+    for (const fold of document.querySelectorAll("article details")) fold.open = true;
+    return innerWidth;
+}"""
+FAULTS = """() => {
+    const all = (selector) => [...document.querySelectorAll(selector)];
+    const isWide = (box) =>
+        box.clientWidth > 1 && box.scrollWidth > box.clientWidth + 1;
+    const scrolls = all("article.bd-article *")
+        .filter((box) => isWide(box) && !box.closest("mjx-assistive-mml"))
+        .filter((box) => getComputedStyle(box).overflowX != "visible");
+    const hasCue = (box) =>
+        box.previousElementSibling?.matches(".scroll-cue:not([hidden])");
+    return [
+        ...scrolls.filter((box) => box.closest(".math") || !hasCue(box)),
+        ...all("article .math:not(:has(mjx-container))"),
+        ...all("html").filter(isWide),
+    ].map((box) => box.outerHTML.slice(0, 60) + box.textContent.slice(0, 60));
+}"""
 
 
 @pytest.fixture(scope="module", params=["chromium", "firefox"])
-def phone(request, playwright, browser):
+def phone(request, browser, tmp_path_factory):
+    viewport = {"width": PHONE, "height": 800}
     if request.param == "firefox":
-        program = shutil.which("firefox-esr") or shutil.which("firefox")
-        assert program, "install Firefox"
-        # This channel drives an ordinary Firefox, and not Playwright's own build.
-        browser = playwright.firefox.launch(
-            channel="moz-firefox", executable_path=program
-        )
-    page = browser.new_page(viewport={"width": PHONE, "height": 800})
-    yield page
-    page.close()
+        opened = firefox_page(tmp_path_factory.mktemp("profile"), viewport)
+    else:
+        opened = browser.new_page(viewport=viewport)
+    with opened as page:
+        yield page
 
 
-@pytest.mark.xdist_group("phone")
 @pytest.mark.parametrize("name", PAGES)
 def test_nothing_is_hidden_without_a_cue(site, phone, name):
     phone.goto(f"{site}book/{name}.html")
-    assert phone.evaluate("innerWidth") == PHONE
-    formulas = phone.locator("article .math").count()
-    expect(phone.locator("article .math mjx-container")).to_have_count(formulas)
-    phone.locator("article details").evaluate_all("all => all.map(d => d.open = true)")
-    for _ in range(25):  # the cues follow the layout by a frame or two
-        wide = phone.evaluate(TOO_WIDE)
-        if not (faults := [box for box in wide if box["formula"] or not box["cue"]]):
+    assert phone.evaluate(UNFOLD) == PHONE
+    for _ in range(100):  # the cues follow the layout by a frame or two
+        if not (faults := phone.evaluate(FAULTS)):
             break
-        phone.wait_for_timeout(100)
+        time.sleep(0.1)
     assert not faults
-    assert phone.evaluate("document.documentElement.scrollWidth") <= PHONE
+
+
+def test_a_missing_cue_would_be_noticed(site, phone):
+    phone.goto(f"{site}book/09-threshold-tuning.html")
+    phone.evaluate(
+        "() => [...document.querySelectorAll('.scroll-cue')].map(c => c.remove())"
+    )
+    assert phone.evaluate(FAULTS)

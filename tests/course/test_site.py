@@ -71,9 +71,9 @@ def test_outputs_do_not_touch(visit, name):
 
 def test_an_answer_unfolds(visit):
     answer = visit("book/01-accuracy.html").locator("article section > details").first
-    expect(answer.locator("p")).to_be_hidden()
+    expect(answer.locator("p").first).to_be_hidden()
     answer.locator("summary").click()
-    expect(answer.locator("p")).to_be_visible()
+    expect(answer.locator("p").first).to_be_visible()
 
 
 @pytest.mark.parametrize("name", LESSONS)

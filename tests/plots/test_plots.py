@@ -110,7 +110,7 @@ def test_comparison_shows_the_summary_and_marks_failures():
     assert (
         dots(ax, "tuned threshold").get_offsets()[:, 0].tolist() == tuned[:2].tolist()
     )
-    bar = dots(ax, "95% interval").get_segments()[1][:, 0]
+    bar = dots(ax, "95% interval of the difference").get_segments()[1][:, 0]
     assert bar - tuned["none"] == pytest.approx(
         result.summary.loc["rus", ["low", "high"]].tolist()
     )

@@ -55,8 +55,8 @@ def cost_weights(answer: Any) -> None:
         expect(
             poor / fine if fine > 0 else np.nan,
             miss / false_alarm,
-            f"Asked how many fine wines a poor one outweighs, at {false_alarm} euros "
-            f"a false alarm and {miss} a miss",
+            f"For the weight of class 1 divided by that of class 0, when a false "
+            f"alarm costs {false_alarm} and a miss {miss}",
             bug=false_alarm / miss,
         )
 
