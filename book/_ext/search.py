@@ -45,7 +45,8 @@ def sections(article: Tag, url: str, kind: str) -> Iterator[Record]:
         for cell in section.select("td, th, dt"):
             cell.append(" ")
         address = f"{url}#{section['id']}"
-        yield record(address, kind, words(section), title=title, page=page)
+        meta = {"title": title, "page": page, "bold": words(*section.select("strong"))}
+        yield record(address, kind, words(section), **meta)
 
 
 def records(site: Path) -> Iterator[Record]:

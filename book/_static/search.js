@@ -21,6 +21,8 @@ async function showMore(list, waiting) {
 
 async function search(query) {
   const pagefind = await import("../pagefind/pagefind.js");
+  // A lesson prints a term in bold where it defines it.
+  await pagefind.options({ ranking: { metaWeights: { title: 8, bold: 5 } } });
   const page = document.getElementById("search-results");
   let count = 0;
   for (const kind of KINDS) {

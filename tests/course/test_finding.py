@@ -50,6 +50,12 @@ def test_search_finds_chinese_terms(visit, query, term):
     expect(page.locator("dt:target")).to_contain_text(term)
 
 
+def test_the_section_that_defines_a_term_comes_first(visit):
+    results = search(visit, "overfitting").locator("#search-results")
+    expect(results.locator("h2").first).to_be_visible()
+    expect(results.locator("a").first).to_have_text("When do copies improve a ranking?")
+
+
 def test_search_finds_a_symptom(visit):
     page = search(visit, "precision much higher in testing")
     expect(page.locator("a[href*='mistakes.html#precision-is-much']")).to_be_visible()

@@ -67,7 +67,8 @@ def test_every_decimal_and_percentage_in_the_prose_is_in_the_code(cells):
 
 
 INFORMAL = re.compile(
-    r"\b(cuts?(?!-)|blend\w*|levell\w+|luck\w*|floors?|mend(ed|s)?|Elkan's)\b", re.I
+    r"\b(cuts?(?!-)|blend\w*|levell\w+|luck\w*|(?<!np.)floors?|mend(ed|s)?|Elkan's)\b",
+    re.I,
 )
 
 
